@@ -1,0 +1,1 @@
+output-failed = The output could not be written: { $reason }

@@ -1,0 +1,37 @@
+## Kinds of store
+
+store-snapshots = { $program } snapshots
+store-conversation = { $program } conversation
+store-pasted = text pasted into { $program }
+store-history = { $program } history
+store-cache = { $program } file cache
+store-unsaved = { $program } unsaved text
+store-backups = { $program } backups
+store-repository = { $program }
+store-trash = { $program }
+store-held-open = deleted files still open
+store-vault = { $program } vault
+
+## What went wrong in a store. Each follows a path and a colon.
+
+trouble-no-permission = you have no permission to read it
+trouble-full-disk-access = macOS hides it. Give your terminal Full Disk Access (System Settings, Privacy & Security), then run unlose again
+trouble-unreadable = could not be read: { $reason }
+trouble-damaged = { $count ->
+    [one] 1 damaged or half-written record was skipped
+   *[other] { $count } damaged or half-written records were skipped
+}
+trouble-not-understood = { $count ->
+    [one] 1 record of an unknown shape was skipped
+   *[other] { $count } records of an unknown shape were skipped
+}
+trouble-too-large = something in it is over the limit of { $limit } and was skipped
+trouble-too-large-to-search = too large to search inside; it can be found by name and restored
+trouble-newer-program = written by version { $version }, newer than any that unlose was tested with; some copies may be missed
+trouble-unknown-format = its format ({ $version }) is one that unlose cannot read
+trouble-mismatched = its history and its contents do not belong together, so the contents are listed without names
+trouble-missing-copies = { $count ->
+    [one] it names 1 copy that is no longer there
+   *[other] it names { $count } copies that are no longer there
+}
+trouble-stopped-short = time ran out before all of it was read; --deep reads it all

@@ -1,0 +1,53 @@
+//! How a command ends.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::words::{Words, say};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    NothingFound = 1,
+    Error = 2,
+    Refused = 3,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    /// In the user's language: what happened, and what to do next.
+    Told(Exit, String),
+    /// Our own output could not be written.
+    Output(io::Error),
+}
+
+impl Failure {
+    pub fn error(message: String) -> Self {
+        Self::Told(Exit::Error, message)
+    }
+
+    pub fn report(self, words: &Words) -> Exit {
+        let (exit, message) = match self {
+            Self::Told(exit, message) => (exit, message),
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Done,
+            Self::Output(error) => {
+                (Exit::Error, say!(words, "output-failed", reason = error.to_string()))
+            }
+        };
+        // With standard error gone too, the exit code is all that is left to say it.
+        let _ = writeln!(io::stderr(), "{message}");
+        exit
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}

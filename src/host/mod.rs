@@ -1,0 +1,157 @@
+//! The machine as a value: read once in `main`, then handed down.
+
+mod path_map;
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+pub(crate) use path_map::PathMap;
+
+use crate::disk;
+
+/// Set to `1`, this confines unlose to the home folder. Tests rely on it.
+pub(crate) const CONFINED: &str = "UNLOSE_CONFINED";
+
+/// The home folder, environment and clock that a run works with.
+#[derive(Clone, Debug)]
+pub struct Host {
+    /// The home whose stores are read.
+    pub(crate) home: PathBuf,
+    pub(crate) cwd: PathBuf,
+    pub(crate) zone: TimeZone,
+    pub(crate) clock: Clock,
+    pub(crate) map: PathMap,
+    /// Folders to read whether or not anything points at them.
+    pub(crate) repos: Vec<PathBuf>,
+    pub(crate) reach: Reach,
+    /// Our data folder. It stays the user's own when another home is read.
+    pub(crate) data_dir: PathBuf,
+    /// Our config folder. It stays the user's own when another home is read.
+    pub(crate) config_dir: PathBuf,
+    pub(crate) locale: Option<String>,
+    pub(crate) vars: HashMap<OsString, OsString>,
+}
+
+/// How much of the machine belongs to a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Every store and every process.
+    Machine,
+    /// The stores inside someone else's home. The gate still sees every process.
+    OtherHome,
+    /// The stores inside the home, and only the processes that work inside it.
+    Confined,
+}
+
+impl Host {
+    /// Reads the real environment.
+    pub fn current() -> Self {
+        let vars: HashMap<_, _> = std::env::vars_os().collect();
+        let confined = vars.get(OsStr::new(CONFINED)).is_some_and(|value| value == "1");
+        let home = match vars.get(OsStr::new("HOME")) {
+            Some(home) if confined => PathBuf::from(home),
+            _ => {
+                directories::BaseDirs::new().map(|dirs| dirs.home_dir().into()).unwrap_or_default()
+            }
+        };
+        let mut host = Self::confined(&home);
+        // The current folder may be the very thing that was deleted; the shell still knows its name.
+        let cwd =
+            std::env::current_dir().ok().or_else(|| vars.get(OsStr::new("PWD")).map(Into::into));
+        host.cwd = cwd.unwrap_or(home);
+        host.zone = TimeZone::system();
+        host.locale = sys_locale::get_locale();
+        host.vars = vars;
+        if !confined {
+            host.reach = Reach::Machine;
+            if let Some(dirs) = directories::BaseDirs::new() {
+                host.data_dir = dirs.data_local_dir().join("unlose");
+                host.config_dir = dirs.config_dir().join("unlose");
+            }
+        }
+        host
+    }
+
+    /// A machine that consists of one home folder, with an empty environment.
+    pub(crate) fn confined(home: &Path) -> Self {
+        Self {
+            home: home.into(),
+            cwd: home.into(),
+            zone: TimeZone::UTC,
+            clock: Clock::starting_at(Timestamp::now()),
+            map: PathMap::default(),
+            repos: Vec::new(),
+            reach: Reach::Confined,
+            data_dir: home.join(".local/share/unlose"),
+            config_dir: home.join(".config/unlose"),
+            locale: None,
+            vars: HashMap::new(),
+        }
+    }
+
+    /// Reads the stores of another home from now on.
+    pub(crate) fn visit(&mut self, home: PathBuf) {
+        self.home = home;
+        if self.reach == Reach::Machine {
+            self.reach = Reach::OtherHome;
+        }
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    /// A variable that is set and not empty.
+    pub(crate) fn var(&self, name: &str) -> Option<&OsStr> {
+        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    /// The folder that a variable moves a store to, if that folder is within reach.
+    pub(crate) fn folder_var(&self, name: &str) -> Option<PathBuf> {
+        Some(self.absolute(Path::new(self.var(name)?))).filter(|folder| self.reaches(folder))
+    }
+
+    /// The folder that a variable names, or else its usual place below the home.
+    pub(crate) fn folder_var_or(&self, name: &str, usual: &str) -> PathBuf {
+        self.folder_var(name).unwrap_or_else(|| self.home.join(usual))
+    }
+
+    /// Whether stores at this place belong to the run.
+    pub(crate) fn reaches(&self, place: &Path) -> bool {
+        self.reach == Reach::Machine
+            || place.starts_with(&self.home)
+            || self.repos.iter().any(|repo| place.starts_with(repo))
+            || self.map.targets().any(|target| place.starts_with(target))
+    }
+
+    /// A path as the user typed it, made absolute. It need not exist.
+    pub(crate) fn absolute(&self, typed: &Path) -> PathBuf {
+        if let Ok(below_home) = typed.strip_prefix("~") {
+            return disk::normalise(&self.home.join(below_home));
+        }
+        let foreign = typed.to_str().and_then(|text| self.map.foreign(text));
+        foreign.unwrap_or_else(|| disk::normalise(&self.cwd.join(typed)))
+    }
+}
+
+/// A clock that is read once and then runs by itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    start: Timestamp,
+    started: Instant,
+}
+
+impl Clock {
+    pub(crate) fn starting_at(start: Timestamp) -> Self {
+        Self { start, started: Instant::now() }
+    }
+
+    fn now(self) -> Timestamp {
+        self.start.checked_add(self.started.elapsed()).unwrap_or(self.start)
+    }
+}

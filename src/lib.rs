@@ -1,0 +1,19 @@
+//! Finds and restores files that were just deleted or overwritten.
+//!
+//! The library exists for the `unlose` binary. Programs should use its commands and their
+//! `--json` output, which are stable; `docs/architecture.md` is the map of what is inside.
+
+mod cli;
+mod content;
+mod disk;
+mod host;
+mod sources;
+mod text;
+mod timeline;
+mod words;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::run;
+pub use host::Host;

@@ -1,0 +1,5 @@
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    unlose::run(std::env::args_os(), unlose::Host::current())
+}

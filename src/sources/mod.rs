@@ -1,0 +1,23 @@
+//! Readers for the places where copies survive. Each knows one kind of store, and none writes.
+
+mod folders;
+mod reporter;
+mod scan;
+
+pub use folders::Folder;
+pub use reporter::{FileCopy, Reporter};
+pub use scan::Scan;
+
+/// Every source, the likeliest to hold a fresh loss first.
+const SOURCES: &[&dyn Source] = &[
+    // Keep one source a line.
+];
+
+pub trait Source: Sync {
+    /// Reads the stores that live at known places, most of them below the home.
+    fn read_home(&self, _scan: &Scan) {}
+
+    /// Reads the stores that a folder of the user's holds. This is called once for each of
+    /// thousands of folders, so it decides by the names in `folder` and leaves the disk alone.
+    fn read_folder(&self, _scan: &Scan, _folder: &Folder) {}
+}

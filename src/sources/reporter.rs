@@ -1,0 +1,142 @@
+//! How a source tells the timeline what one store holds.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Scan;
+use crate::content::{Content, LOAD_LIMIT};
+use crate::timeline::{Event, Fact, Mode, Problem, Seen, Sighting, StoreId, Trace, Trouble};
+use crate::{disk, text};
+
+const PROBLEMS_KEPT: usize = 50;
+/// Binary files above this size are hashed as a stream, in the deep pass.
+const SMALL_FILE: u64 = 4 << 20;
+
+/// Reads files for a source and takes its reports. Whatever fails here becomes a problem of the store.
+#[derive(Clone, Copy)]
+pub struct Reporter<'a> {
+    pub scan: &'a Scan,
+    store: StoreId,
+}
+
+/// What a plain copy's own directory entry tells.
+#[derive(Clone, Copy)]
+pub struct FileCopy {
+    pub modified: Timestamp,
+    pub mode: Option<Mode>,
+}
+
+impl<'a> Reporter<'a> {
+    pub(super) fn new(scan: &'a Scan, store: StoreId) -> Self {
+        Self { scan, store }
+    }
+
+    pub fn saw(self, content: Content, sighting: Sighting) {
+        let seen = Arc::new(Seen { store: self.store, content, sighting });
+        self.scan.findings.lock().seen.push(seen);
+    }
+
+    /// Reports a file that is, as a whole, a copy of one of the user's.
+    pub fn saw_file(self, file: &Path, describe: impl FnOnce(FileCopy) -> Sighting) {
+        let Some((open, metadata)) = self.open(file) else { return };
+        let mode = disk::permissions(&metadata).map(Mode::File);
+        let sighting = describe(FileCopy { modified: disk::modified(&metadata), mode });
+        let size = metadata.len();
+        if size <= SMALL_FILE || (size <= LOAD_LIMIT && starts_as_text(&open)) {
+            if let Some(bytes) = self.check(file, disk::read_open(&open, size, LOAD_LIMIT)) {
+                self.saw(self.scan.contents.in_file(&bytes, file), sighting);
+            }
+            return;
+        }
+        if starts_as_text(&open) {
+            self.problem(file, Trouble::TooLargeToSearch);
+        }
+        let file = file.to_owned();
+        self.later(move |store| {
+            if !store.is_out_of_time(&file)
+                && let Some(content) = store.check(&file, store.scan.contents.streamed(&file))
+            {
+                store.saw(content, sighting);
+            }
+        });
+    }
+
+    pub fn trace(self, path: PathBuf, time: Timestamp, fact: Fact) {
+        self.scan.findings.lock().traces.push(Arc::new(Trace { path, time, fact }));
+    }
+
+    pub fn event(self, event: Event) {
+        self.scan.findings.lock().events.push(Arc::new(event));
+    }
+
+    pub fn problem(self, place: &Path, trouble: impl Into<Trouble>) {
+        let problem = Problem { place: place.to_owned(), trouble: trouble.into() };
+        let visit = &mut self.scan.findings.lock().visits[self.store.0];
+        if visit.problems.contains(&problem) {
+            return;
+        }
+        visit.problem_count += 1;
+        if visit.problems.len() < PROBLEMS_KEPT || problem.trouble == Trouble::StoppedShort {
+            visit.problems.push(problem);
+        }
+    }
+
+    /// Turns a failure at `place` into a problem.
+    pub fn check<T>(self, place: &Path, result: Result<T, impl Into<Trouble>>) -> Option<T> {
+        result.map_err(|error| self.problem(place, error)).ok()
+    }
+
+    pub fn open(self, file: &Path) -> Option<(File, Metadata)> {
+        self.check(file, disk::open(file))
+    }
+
+    /// A whole file of the store's own, such as an index, and when it was last written.
+    pub fn read(self, file: &Path) -> Option<(Vec<u8>, Timestamp)> {
+        let (open, metadata) = self.open(file)?;
+        let bytes = disk::read_open(&open, metadata.len(), LOAD_LIMIT).map_err(|error| match error
+            .kind()
+        {
+            io::ErrorKind::FileTooLarge => Trouble::TooLarge(LOAD_LIMIT),
+            _ => error.into(),
+        });
+        Some((self.check(file, bytes)?, disk::modified(&metadata)))
+    }
+
+    /// The paths in a folder, sorted. A folder that does not exist is empty and no problem.
+    pub fn list(self, folder: &Path) -> Vec<PathBuf> {
+        let entries = match std::fs::read_dir(folder) {
+            Err(error) if disk::is_absent(&error) => None,
+            entries => self.check(folder, entries),
+        };
+        let entries = entries.into_iter().flatten().filter_map(|entry| self.check(folder, entry));
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        paths
+    }
+
+    /// Puts off slow work on this store until the likely places have been read.
+    pub fn later(self, job: impl FnOnce(Reporter) + Send + 'static) {
+        let store = self.store;
+        self.scan.later(move |scan| job(Reporter::new(scan, store)));
+    }
+
+    /// Whether postponed work on `place` must stop now. If so, the store is marked as read in part.
+    pub fn is_out_of_time(self, place: &Path) -> bool {
+        let out_of_time = self.scan.is_past_deadline();
+        if out_of_time {
+            self.problem(place, Trouble::StoppedShort);
+        }
+        out_of_time
+    }
+}
+
+fn starts_as_text(mut file: &File) -> bool {
+    let mut start = Vec::new();
+    let read =
+        file.take(text::SNIFF_LENGTH as u64).read_to_end(&mut start).and_then(|_| file.rewind());
+    read.is_ok() && !text::is_binary(&start)
+}

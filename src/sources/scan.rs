@@ -1,0 +1,138 @@
+//! One run over all the stores: likely places first, then the slow and the deep ones.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::{Folder, Reporter, SOURCES, folders};
+use crate::content::Contents;
+use crate::disk;
+use crate::host::Host;
+use crate::timeline::{Findings, Name, Store, StoreId, Timeline, Visit};
+
+type Job = Box<dyn FnOnce(&Scan) + Send>;
+
+pub struct Scan {
+    pub host: Host,
+    pub contents: Contents,
+    pub(super) findings: Mutex<Findings>,
+    /// Folders that have been shown to the sources, and places that a source has claimed.
+    visited: Mutex<HashSet<PathBuf>>,
+    mentioned: Mutex<Vec<PathBuf>>,
+    postponed: Mutex<Vec<Job>>,
+    deadline: Mutex<Option<Instant>>,
+}
+
+impl Scan {
+    pub fn new(host: Host, contents: Contents) -> Self {
+        Self {
+            host,
+            contents,
+            findings: Mutex::default(),
+            visited: Mutex::default(),
+            mentioned: Mutex::default(),
+            postponed: Mutex::default(),
+            deadline: Mutex::default(),
+        }
+    }
+
+    /// Reads everything. The deep pass gets `budget`, or all the time that it needs.
+    pub fn run(&self, budget: Option<Duration>) {
+        rayon::join(
+            || self.read_folders(folders::around_cwd(&self.host)),
+            || SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(self)),
+        );
+        self.read_mentioned_folders();
+        self.read_folders(folders::below(&self.host.home));
+
+        *self.deadline.lock() = budget.map(|budget| Instant::now() + budget);
+        loop {
+            let jobs = std::mem::take(&mut *self.postponed.lock());
+            if jobs.is_empty() {
+                break;
+            }
+            jobs.into_par_iter().with_max_len(1).for_each(|job| job(self));
+            self.read_mentioned_folders();
+        }
+    }
+
+    /// The timeline of all that has been read so far. Any thread may ask, at any time.
+    pub fn timeline(&self) -> Timeline {
+        let findings = self.findings.lock().clone();
+        Timeline::new(findings)
+    }
+
+    /// Lists a store that is known to exist, and returns the way to report what it holds.
+    pub fn report(&self, store: Store) -> Reporter<'_> {
+        Reporter::new(self, self.list(store, true))
+    }
+
+    /// Like [`Self::report`] for a store that may not exist. An absent one is listed as absent.
+    pub fn look_for(&self, store: Store) -> Option<Reporter<'_>> {
+        match std::fs::symlink_metadata(&store.place) {
+            Err(error) if disk::is_absent(&error) => {
+                self.list(store, false);
+                None
+            }
+            _ => Some(self.report(store)),
+        }
+    }
+
+    /// Whether this is the first time that a store was reached, as there may be several ways to it.
+    pub fn claim(&self, place: &Path) -> bool {
+        // The trailing name keeps a claim apart from a visit to the same folder.
+        let place = dunce::canonicalize(place).unwrap_or_else(|_| place.to_owned());
+        self.visited.lock().insert(place.join("\0"))
+    }
+
+    /// Asks for a folder to be shown to every source. Those of sighted files are shown anyway.
+    pub fn mention(&self, folder: PathBuf) {
+        self.mentioned.lock().push(folder);
+    }
+
+    /// Puts off slow work until the likely places have been read.
+    pub fn later(&self, job: impl FnOnce(&Scan) + Send + 'static) {
+        self.postponed.lock().push(Box::new(job));
+    }
+
+    pub(super) fn is_past_deadline(&self) -> bool {
+        self.deadline.lock().is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn list(&self, store: Store, found: bool) -> StoreId {
+        let visits = &mut self.findings.lock().visits;
+        visits.push(Visit { store, found, problems: Vec::new(), problem_count: 0 });
+        StoreId(visits.len() - 1)
+    }
+
+    fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
+        folders
+            .filter(|folder| {
+                self.host.reaches(&folder.path) && self.visited.lock().insert(folder.path.clone())
+            })
+            .par_bridge()
+            .for_each(|folder| SOURCES.iter().for_each(|source| source.read_folder(self, &folder)));
+    }
+
+    fn read_mentioned_folders(&self) {
+        let mut mentioned = std::mem::take(&mut *self.mentioned.lock());
+        let findings = self.findings.lock();
+        let files = findings.seen.iter().filter_map(|seen| match &seen.sighting.name {
+            Name::Path(path) => Some(path),
+            _ => None,
+        });
+        let files = files.chain(findings.traces.iter().map(|trace| &trace.path));
+        let parents: HashSet<_> =
+            files.filter_map(|file| Some(file.parent()?.as_os_str())).collect();
+        mentioned.extend(parents.into_iter().map(PathBuf::from));
+        drop(findings);
+
+        let mut wanted: HashSet<&Path> =
+            mentioned.iter().flat_map(|folder| folder.ancestors()).collect();
+        wanted.retain(|folder| self.host.reaches(folder) && !self.visited.lock().contains(*folder));
+        self.read_folders(wanted.into_iter().filter_map(Folder::list));
+    }
+}

@@ -1,0 +1,82 @@
+//! Text as a view of bytes, for searching and showing. Nothing that is restored passes through here.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// As in git, a NUL this early makes a file binary.
+pub const SNIFF_LENGTH: usize = 8000;
+const GUESS_LENGTH: usize = 64 * 1024;
+
+pub fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(SNIFF_LENGTH)];
+    Encoding::for_bom(start).is_none() && memchr::memchr(0, start).is_some()
+}
+
+/// The text that the bytes spell, without any byte order mark. Binary files have none.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    if is_binary(bytes) {
+        return None;
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    Some(if malformed { guess_encoding(bytes).decode(bytes).0 } else { text })
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let telling = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Never "last": a file cut off in the middle of a character keeps its encoding.
+    detector.feed(&telling[..telling.len().min(GUESS_LENGTH)], false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// One line that a terminal will show and not obey: control characters become pictures of themselves.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(|c| stand_in(c).is_some()) {
+        return text.into();
+    }
+    text.chars().map(|c| stand_in(c).unwrap_or(c)).collect()
+}
+
+/// Like [`printable`], but line ends and tabs keep working.
+pub fn printable_lines(text: &str) -> String {
+    let keep = |c| matches!(c, '\n' | '\t');
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(|c| stand_in(c).filter(|_| !keep(c)).unwrap_or(c))
+        .collect()
+}
+
+fn stand_in(c: char) -> Option<char> {
+    match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)),
+        '\x7f' => Some('␡'),
+        // C1 controls, line separators, and the marks that reorder what follows them.
+        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_it_was_saved() {
+        let korean = "다음 배포는 금요일 오후로 미룬다\n";
+        let utf16 = format!("\u{feff}{korean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let with_bom = format!("\u{feff}{korean}").into_bytes();
+        for bytes in [utf16, with_bom, encoding_rs::EUC_KR.encode(korean).0.into_owned()] {
+            assert_eq!(decode(&bytes).unwrap(), korean);
+        }
+        assert_eq!(decode(b"el a\xf1o de la cosecha\n").unwrap(), "el año de la cosecha\n");
+        assert_eq!(decode(b"\x89PNG\0\0"), None);
+    }
+
+    #[test]
+    fn escape_codes_are_shown_and_not_obeyed() {
+        assert_eq!(printable("a\x1b[2Jb\n\u{9b}c"), "a␛[2Jb␊\u{fffd}c");
+        assert_eq!(printable_lines("a\x07\r\n\tb\r"), "a␇\n\tb␍");
+    }
+}

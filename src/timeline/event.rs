@@ -1,0 +1,84 @@
+//! Things that destroyed work.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// When it began. Copies taken just before it are dated no later than this.
+    pub time: Timestamp,
+    /// The program that did it or saw it, as users know it: "Claude", "git", "PyCharm".
+    pub actor: String,
+    /// The agent session, if an agent did it.
+    pub session: Option<String>,
+    pub action: Action,
+    /// What it may have harmed.
+    pub targets: Vec<Target>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// An agent ran this shell command.
+    Ran(String),
+    /// An agent replaced an existing file as a whole.
+    Overwrote,
+    /// An agent's tool removed a file.
+    Deleted,
+    /// An editor or the Trash noticed a deletion, whoever made it.
+    SawDeletion,
+    /// Git moved the work tree; the text is the reflog's own message.
+    Git(GitMove, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitMove {
+    Reset,
+    Checkout,
+    Rebase,
+    Stash,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// A file, or a folder with all that is in it.
+    Path(PathBuf),
+    /// Whatever matched an absolute pattern. The files are gone, so it cannot be expanded.
+    Glob(Glob),
+}
+
+#[derive(Clone, Debug)]
+pub struct Glob(globset::GlobMatcher);
+
+impl Target {
+    /// A shell pattern, in which `*` stays within one folder.
+    pub fn glob(pattern: &str) -> Option<Self> {
+        let glob = globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?;
+        Some(Self::Glob(Glob(glob.compile_matcher())))
+    }
+
+    pub fn covers(&self, path: &Path) -> bool {
+        match self {
+            Self::Path(target) => path.starts_with(target),
+            Self::Glob(Glob(matcher)) => path.ancestors().any(|part| matcher.is_match(part)),
+        }
+    }
+
+    /// The deepest path that holds all that is covered.
+    pub fn base(&self) -> &Path {
+        match self {
+            Self::Path(path) => path,
+            Self::Glob(Glob(matcher)) => {
+                let is_plain =
+                    |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[', '{']);
+                Path::new(matcher.glob().glob()).ancestors().find(is_plain).unwrap_or(Path::new(""))
+            }
+        }
+    }
+}
+
+impl PartialEq for Glob {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.glob() == other.0.glob()
+    }
+}

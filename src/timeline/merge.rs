@@ -1,0 +1,111 @@
+//! From many stores' sightings to one list of versions.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Fidelity, Findings, Id, Lead, Name, Seen, Version, naming};
+use crate::content::{Blur, Digest};
+
+/// The versions, newest first.
+pub(super) fn versions(findings: &Findings) -> Vec<Version> {
+    let mut versions = Vec::new();
+    let mut places: HashMap<(Option<OsString>, Digest), usize> = HashMap::new();
+    for (seen, lead) in findings.seen.iter().zip(naming::name_all(findings)) {
+        let (path, guesses) = match lead {
+            Lead::Certain(path) => (Some(path), Vec::new()),
+            Lead::Guesses(guesses) => (None, guesses),
+        };
+        let place = match places.entry((path.clone().map(Into::into), seen.content.digest())) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(free) => {
+                versions.push(first_sighted(seen, path));
+                *free.insert(versions.len() - 1)
+            }
+        };
+        add_sighting(&mut versions[place], seen, guesses);
+    }
+    absorb_logged_text(&mut versions);
+    for version in &mut versions {
+        version.seen.sort_by_key(|seen| (seen.sighting.time, seen.sighting.standing));
+    }
+    versions.sort_by_cached_key(|version| {
+        let standing = version.sightings().next_back().map(|sighting| sighting.standing);
+        std::cmp::Reverse((version.time(), standing, version.id))
+    });
+    versions
+}
+
+fn first_sighted(seen: &Seen, path: Option<PathBuf>) -> Version {
+    Version {
+        id: Id::new(seen.content.digest(), path.as_deref()),
+        path,
+        guessed_paths: Vec::new(),
+        label: None,
+        content: seen.content.clone(),
+        fidelity: seen.sighting.fidelity,
+        seen: Vec::new(),
+    }
+}
+
+fn add_sighting(version: &mut Version, seen: &Arc<Seen>, guesses: Vec<PathBuf>) {
+    version.fidelity = version.fidelity.min(seen.sighting.fidelity);
+    version.seen.push(seen.clone());
+    for guess in guesses {
+        if !version.guessed_paths.contains(&guess) {
+            version.guessed_paths.push(guess);
+        }
+    }
+    if let (None, None, Name::Clue(clue)) = (&version.path, &version.label, &seen.sighting.name) {
+        version.label = clue.label();
+    }
+}
+
+/// Folds text from a log into a better copy of the same file that it is a blurred image of.
+fn absorb_logged_text(versions: &mut Vec<Version>) {
+    let mut alike: HashMap<(&OsStr, u64), Vec<usize>> = HashMap::new();
+    for (place, version) in versions.iter().enumerate() {
+        if let (Some(path), Some(likeness)) = (&version.path, version.content.likeness()) {
+            alike.entry((path.as_os_str(), likeness)).or_default().push(place);
+        }
+    }
+    let mut moves = Vec::new();
+    for group in alike.values().filter(|group| group.len() > 1) {
+        for &logged in group {
+            let originals =
+                group.iter().filter(|&&other| is_image_of(&versions[logged], &versions[other]));
+            let distance =
+                |other: usize| versions[other].time().duration_since(versions[logged].time()).abs();
+            let best = originals.min_by_key(|&&other| {
+                (versions[other].fidelity, distance(other), versions[other].id)
+            });
+            moves.extend(best.map(|&original| (logged, original)));
+        }
+    }
+    // The worst copies move first, so that what they join carries them along.
+    moves.sort_by_key(|&(logged, _)| std::cmp::Reverse(rank(&versions[logged])));
+    for (logged, original) in moves {
+        let seen = std::mem::take(&mut versions[logged].seen);
+        versions[original].seen.extend(seen);
+    }
+    versions.retain(|version| !version.seen.is_empty());
+}
+
+fn is_image_of(logged: &Version, original: &Version) -> bool {
+    matches!(logged.fidelity, Fidelity::Text | Fidelity::Rebuilt)
+        && rank(original) < rank(logged)
+        && blur(logged).turns(&original.content, &logged.content)
+}
+
+/// Orders copies by how little can have been lost from them.
+fn rank(version: &Version) -> (bool, bool, bool) {
+    let exact = version.fidelity == Fidelity::Exact;
+    (version.fidelity == Fidelity::Partial, !exact, !exact && blur(version) == Blur::Spacing)
+}
+
+fn blur(version: &Version) -> Blur {
+    let spacing_is_known = version.sightings().any(|sighting| sighting.blur == Blur::Spelling);
+    if spacing_is_known { Blur::Spelling } else { Blur::Spacing }
+}

@@ -1,0 +1,136 @@
+//! One store's evidence about one file.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Clue;
+use crate::content::Blur;
+
+/// Evidence that a file held some bytes at some time.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub name: Name,
+    pub time: Timestamp,
+    pub fidelity: Fidelity,
+    pub standing: Standing,
+    pub mode: Option<Mode>,
+    /// What may have happened to text that is not exact, so that it can merge into its raw copy.
+    pub blur: Blur,
+    /// Which lines a partial copy holds, if that is known.
+    pub excerpt: Option<Arc<Excerpt>>,
+    /// Why the copy was made, in the store's own words: a command, a commit subject, a prompt.
+    pub occasion: Option<Arc<str>>,
+}
+
+impl Sighting {
+    /// An exact copy of a file as it was on disk.
+    pub fn new(name: impl Into<Name>, time: Timestamp) -> Self {
+        Self {
+            name: name.into(),
+            time,
+            fidelity: Fidelity::Exact,
+            standing: Standing::OnDisk,
+            mode: None,
+            blur: Blur::default(),
+            excerpt: None,
+            occasion: None,
+        }
+    }
+}
+
+/// What a store knows about whose bytes these are. Paths are local: see `PathMap::local`.
+#[derive(Clone, Debug)]
+pub enum Name {
+    Path(PathBuf),
+    /// Something that other stores may turn into a path, such as a hash of it.
+    Clue(Arc<dyn Clue>),
+    Unknown,
+}
+
+impl From<PathBuf> for Name {
+    fn from(path: PathBuf) -> Self {
+        Self::Path(path)
+    }
+}
+
+impl From<Option<PathBuf>> for Name {
+    fn from(path: Option<PathBuf>) -> Self {
+        path.map_or(Self::Unknown, Self::Path)
+    }
+}
+
+/// How good a copy is. Better sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fidelity {
+    /// A raw copy, or text proven equal to one.
+    Exact,
+    /// Whole, but line endings, byte order mark or encoding may differ.
+    Text,
+    /// Made by replaying edits or patches.
+    Rebuilt,
+    /// Has gaps.
+    Partial,
+}
+
+/// How the bytes stood to the file. Losses are told from ordinary work by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// In the file until this moment, when something was about to change or remove it.
+    Outgoing,
+    /// In a commit that a branch or tag still leads to, and not in the checked-out one.
+    Committed,
+    /// In a commit, stash or staged state that nothing leads to any more.
+    Abandoned,
+    /// In a stash that still exists.
+    Stashed,
+    /// In the commit that is checked out now.
+    Head,
+    /// In git's index now, and different from the checked-out commit.
+    Staged,
+    /// Read from the file, or just written to it.
+    OnDisk,
+    /// Typed into an editor and never saved.
+    Unsaved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// A regular file with these read, write and execute bits.
+    File(u32),
+    /// A symbolic link. The content is where it leads.
+    Symlink,
+}
+
+/// The part of a file that a partial copy holds. Its content is just these lines, in order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    /// Line numbers, counted from 1.
+    pub lines: Vec<RangeInclusive<usize>>,
+    pub total_lines: Option<usize>,
+}
+
+/// Evidence about a path that comes with no bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trace {
+    pub path: PathBuf,
+    pub time: Timestamp,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// A file was there, and this store has no copy of it.
+    Existed,
+    /// Nothing was there.
+    Absent,
+    /// The file was removed on purpose, by a commit or a switch of branch.
+    Retired,
+    /// The file or folder was renamed or moved to here.
+    MovedTo(PathBuf),
+}

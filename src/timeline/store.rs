@@ -1,0 +1,99 @@
+//! The places where we looked, and what went wrong there.
+
+use std::io;
+use std::path::PathBuf;
+
+/// A store's place in the list of stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StoreId(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    /// The stable name in JSON and for `--source`, such as `claude-file-history`.
+    pub source: &'static str,
+    /// The program that keeps it, as users know it. Never translated.
+    pub program: String,
+    pub kind: StoreKind,
+    pub place: PathBuf,
+    /// It vanishes when some program exits, so its copies are worth taking into the vault.
+    pub short_lived: bool,
+}
+
+impl Store {
+    pub fn new(
+        source: &'static str,
+        program: impl Into<String>,
+        kind: StoreKind,
+        place: impl Into<PathBuf>,
+    ) -> Self {
+        Self { source, program: program.into(), kind, place: place.into(), short_lived: false }
+    }
+}
+
+/// What sort of thing a store is. With the program's name it makes the store's label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoreKind {
+    Snapshots,
+    Conversation,
+    Pasted,
+    History,
+    Cache,
+    Unsaved,
+    Backups,
+    Repository,
+    Trash,
+    HeldOpen,
+    Vault,
+}
+
+/// A store, and how reading it went.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    pub store: Store,
+    pub found: bool,
+    /// The first few problems.
+    pub problems: Vec<Problem>,
+    pub problem_count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub place: PathBuf,
+    pub trouble: Trouble,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    NoPermission,
+    /// macOS hides this place from programs without Full Disk Access.
+    NeedsFullDiskAccess,
+    /// The system's own reason.
+    Unreadable(String),
+    /// This many records were damaged or half written, and were skipped.
+    Damaged(usize),
+    /// This many records were whole but of a shape that we do not know.
+    NotUnderstood(usize),
+    /// Over this limit, in bytes.
+    TooLarge(u64),
+    /// It is listed and can be restored, but its text is not searched.
+    TooLargeToSearch,
+    /// Written by this version of the program, which is newer than any tested.
+    NewerProgram(String),
+    /// In this version of the format, which we cannot read.
+    UnknownFormat(String),
+    /// The names and the bytes in this store do not belong together, so the bytes go unnamed.
+    Mismatched,
+    /// The store names this many files without holding their bytes.
+    MissingCopies(usize),
+    /// The time budget ran out before all of it was read.
+    StoppedShort,
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::PermissionDenied => Self::NoPermission,
+            _ => Self::Unreadable(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A path and its bytes, with all the evidence for them.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{Excerpt, Fidelity, Mode, Seen, Sighting, StoreId};
+use crate::content::{Content, Digest};
+
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub id: Id,
+    pub path: Option<PathBuf>,
+    /// Where nameless bytes may belong, likeliest first.
+    pub guessed_paths: Vec<PathBuf>,
+    /// What a store called nameless bytes, such as a backup's own file name.
+    pub label: Option<String>,
+    pub content: Content,
+    pub fidelity: Fidelity,
+    /// Oldest first, and never empty.
+    pub(super) seen: Vec<Arc<Seen>>,
+}
+
+impl Version {
+    /// The time of the latest sighting.
+    pub fn time(&self) -> Timestamp {
+        self.sightings().next_back().map(|sighting| sighting.time).unwrap_or_default()
+    }
+
+    /// Oldest first.
+    pub fn sightings(&self) -> impl DoubleEndedIterator<Item = &Sighting> {
+        self.seen.iter().map(|seen| &seen.sighting)
+    }
+
+    /// The stores that hold it, each once.
+    pub fn stores(&self) -> Vec<StoreId> {
+        let mut stores: Vec<_> = self.seen.iter().map(|seen| seen.store).collect();
+        stores.sort();
+        stores.dedup();
+        stores
+    }
+
+    pub fn mode(&self) -> Option<Mode> {
+        self.sightings().rev().find_map(|sighting| sighting.mode)
+    }
+
+    pub fn excerpt(&self) -> Option<&Excerpt> {
+        let excerpt = self.sightings().rev().find_map(|sighting| sighting.excerpt.as_deref());
+        excerpt.filter(|_| self.fidelity == Fidelity::Partial)
+    }
+
+    pub fn occasion(&self) -> Option<&str> {
+        self.sightings().rev().find_map(|sighting| sighting.occasion.as_deref())
+    }
+
+    /// The path, or else the guesses.
+    pub fn likely_paths(&self) -> impl Iterator<Item = &Path> {
+        self.path.iter().chain(&self.guessed_paths).map(PathBuf::as_path)
+    }
+}
+
+/// A version's short name: eight characters for the bytes, then six for the path if there is one.
+///
+/// So an id printed for nameless bytes is a prefix of the id that they get with a path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    letters: [u8; Self::FOR_BYTES + Self::FOR_PATH],
+    length: usize,
+}
+
+impl Id {
+    pub(super) const FOR_BYTES: usize = 8;
+    const FOR_PATH: usize = 6;
+    /// Crockford's alphabet, which leaves out letters that look like digits.
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+    pub fn new(bytes: Digest, path: Option<&Path>) -> Self {
+        let path = path.map(|path| Digest::of(path.as_os_str().as_encoded_bytes()));
+        let of_path = path.iter().flat_map(|path| &path.0[..Self::FOR_PATH]);
+        let mut id = Self { letters: [0; _], length: 0 };
+        for byte in bytes.0[..Self::FOR_BYTES].iter().chain(of_path) {
+            id.letters[id.length] = Self::ALPHABET[usize::from(byte >> 3)];
+            id.length += 1;
+        }
+        id
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.letters[..self.length]).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

@@ -1,0 +1,65 @@
+//! Stores, their problems, and how good their copies are.
+
+use super::{Words, say};
+use crate::timeline::{Fidelity, Problem, Store, StoreKind, Trouble};
+
+impl Words {
+    pub fn store(&self, store: &Store) -> String {
+        let key = match store.kind {
+            StoreKind::Snapshots => "store-snapshots",
+            StoreKind::Conversation => "store-conversation",
+            StoreKind::Pasted => "store-pasted",
+            StoreKind::History => "store-history",
+            StoreKind::Cache => "store-cache",
+            StoreKind::Unsaved => "store-unsaved",
+            StoreKind::Backups => "store-backups",
+            StoreKind::Repository => "store-repository",
+            StoreKind::Trash => "store-trash",
+            StoreKind::HeldOpen => "store-held-open",
+            StoreKind::Vault => "store-vault",
+        };
+        say!(self, key, program = store.program.as_str())
+    }
+
+    pub fn problem(&self, problem: &Problem) -> String {
+        let trouble = match &problem.trouble {
+            Trouble::NoPermission => say!(self, "trouble-no-permission"),
+            Trouble::NeedsFullDiskAccess => say!(self, "trouble-full-disk-access"),
+            Trouble::Unreadable(reason) => say!(self, "trouble-unreadable", reason = reason),
+            Trouble::Damaged(count) => say!(self, "trouble-damaged", count = count),
+            Trouble::NotUnderstood(count) => say!(self, "trouble-not-understood", count = count),
+            Trouble::TooLarge(limit) => say!(self, "trouble-too-large", limit = self.size(*limit)),
+            Trouble::TooLargeToSearch => say!(self, "trouble-too-large-to-search"),
+            Trouble::NewerProgram(version) => {
+                say!(self, "trouble-newer-program", version = version)
+            }
+            Trouble::UnknownFormat(version) => {
+                say!(self, "trouble-unknown-format", version = version)
+            }
+            Trouble::Mismatched => say!(self, "trouble-mismatched"),
+            Trouble::MissingCopies(count) => say!(self, "trouble-missing-copies", count = count),
+            Trouble::StoppedShort => say!(self, "trouble-stopped-short"),
+        };
+        format!("{}: {trouble}", self.path(&problem.place))
+    }
+
+    /// One word, for a column.
+    pub fn fidelity(&self, fidelity: Fidelity) -> String {
+        match fidelity {
+            Fidelity::Exact => say!(self, "fidelity-exact"),
+            Fidelity::Text => say!(self, "fidelity-text"),
+            Fidelity::Rebuilt => say!(self, "fidelity-rebuilt"),
+            Fidelity::Partial => say!(self, "fidelity-partial"),
+        }
+    }
+
+    /// What that word means for the user's file.
+    pub fn fidelity_explained(&self, fidelity: Fidelity) -> String {
+        match fidelity {
+            Fidelity::Exact => say!(self, "fidelity-exact-explained"),
+            Fidelity::Text => say!(self, "fidelity-text-explained"),
+            Fidelity::Rebuilt => say!(self, "fidelity-rebuilt-explained"),
+            Fidelity::Partial => say!(self, "fidelity-partial-explained"),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Tests of the built program, each in a throwaway home.
+#![cfg(test)]
+
+#[path = "../../src/testing/home.rs"]
+mod home;
+
+use std::process::Command;
+
+use home::TestHome;
+
+impl TestHome {
+    /// The program, set to read a sample's `/home/dev` as this home.
+    fn unlose(&self, args: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_unlose"));
+        command.args(args).arg("--map").arg(format!("/home/dev={}", self.root().display()));
+        command
+    }
+}
