@@ -16,6 +16,9 @@ pub struct Options {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     json: bool,
+    /// Recorded paths under FROM now live under TO
+    #[arg(long, global = true, value_name = "FROM=TO")]
+    map: Vec<String>,
 }
 
 pub struct Context {
@@ -25,7 +28,10 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(options: Options, host: Host) -> Self {
+    pub fn new(options: Options, mut host: Host) -> Self {
+        for (from, to) in options.map.iter().filter_map(|map| map.split_once('=')) {
+            host.map.add(from, to.into());
+        }
         let words = Words::new(Language::of_locale(host.locale.as_deref()), &host);
         Self { host, words, json: options.json }
     }

@@ -116,11 +116,6 @@ impl Host {
         Some(self.absolute(Path::new(self.var(name)?))).filter(|folder| self.reaches(folder))
     }
 
-    /// The folder that a variable names, or else its usual place below the home.
-    pub(crate) fn folder_var_or(&self, name: &str, usual: &str) -> PathBuf {
-        self.folder_var(name).unwrap_or_else(|| self.home.join(usual))
-    }
-
     /// Whether stores at this place belong to the run.
     pub(crate) fn reaches(&self, place: &Path) -> bool {
         self.reach == Reach::Machine

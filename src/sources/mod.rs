@@ -1,10 +1,12 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
 mod folders;
+mod home;
 mod reporter;
 mod scan;
 
 pub use folders::Folder;
+pub use home::Home;
 pub use reporter::{FileCopy, Reporter};
 pub use scan::Scan;
 
@@ -15,7 +17,8 @@ const SOURCES: &[&dyn Source] = &[
 
 pub trait Source: Sync {
     /// Reads the stores that live at known places, most of them below the home.
-    fn read_home(&self, _scan: &Scan) {}
+    /// The home may be from any system, so every system's places are tried.
+    fn read_home(&self, _scan: &Scan, _home: &Home) {}
 
     /// Reads the stores that a folder of the user's holds. This is called once for each of
     /// thousands of folders, so it decides by the names in `folder` and leaves the disk alone.

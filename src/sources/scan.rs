@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{Folder, Reporter, SOURCES, folders};
+use super::{Folder, Home, Reporter, SOURCES, folders};
 use crate::content::Contents;
 use crate::disk;
 use crate::host::Host;
@@ -43,7 +43,7 @@ impl Scan {
     pub fn run(&self, budget: Option<Duration>) {
         rayon::join(
             || self.read_folders(folders::around_cwd(&self.host)),
-            || SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(self)),
+            || self.read_home(&Home::own(&self.host)),
         );
         self.read_mentioned_folders();
         self.read_folders(folders::below(&self.host.home));
@@ -106,6 +106,10 @@ impl Scan {
         let visits = &mut self.findings.lock().visits;
         visits.push(Visit { store, found, problems: Vec::new(), problem_count: 0 });
         StoreId(visits.len() - 1)
+    }
+
+    fn read_home(&self, home: &Home) {
+        SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(self, home));
     }
 
     fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
