@@ -29,9 +29,9 @@ pub struct Scan {
 impl Scan {
     pub fn new(host: Host, contents: Contents) -> Self {
         Self {
+            findings: Mutex::new(Findings { map: host.map.clone(), ..Findings::default() }),
             host,
             contents,
-            findings: Mutex::default(),
             visited: Mutex::default(),
             mentioned: Mutex::default(),
             postponed: Mutex::default(),

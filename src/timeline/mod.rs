@@ -18,6 +18,7 @@ pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
 pub use version::{Id, Version};
 
 use crate::content::Content;
+use crate::host::PathMap;
 
 /// What the sources have reported so far.
 #[derive(Clone, Default)]
@@ -26,6 +27,8 @@ pub struct Findings {
     pub seen: Vec<Arc<Seen>>,
     pub traces: Vec<Arc<Trace>>,
     pub events: Vec<Arc<Event>>,
+    /// How the recorded paths became local ones.
+    pub map: PathMap,
 }
 
 /// A sighting, with the bytes that it is of and the store that it came from.

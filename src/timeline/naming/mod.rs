@@ -1,7 +1,11 @@
 //! Names for nameless bytes, from what other stores know.
 
+mod known;
+
 use std::fmt::Debug;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+pub use known::KnownPaths;
 
 use super::{Findings, Name, Seen};
 
@@ -24,32 +28,20 @@ pub enum Lead {
     Guesses(Vec<PathBuf>),
 }
 
-/// Every path that some store mentions.
-pub struct KnownPaths<'a> {
-    paths: Vec<&'a Path>,
-}
-
-impl KnownPaths<'_> {
-    pub fn iter(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().copied()
+impl Lead {
+    /// Certain if just one path fits.
+    pub fn among(mut paths: Vec<PathBuf>) -> Self {
+        if paths.len() == 1 { Self::Certain(paths.remove(0)) } else { Self::Guesses(paths) }
     }
 }
 
 /// The path of each sighting, in order. Equal bytes under several paths may give several.
 pub(super) fn name_all(findings: &Findings) -> Vec<Lead> {
-    let known =
-        KnownPaths { paths: findings.seen.iter().filter_map(|seen| recorded_path(seen)).collect() };
+    let known = KnownPaths::new(findings);
     let lead = |seen: &Seen| match &seen.sighting.name {
         Name::Path(path) => Lead::Certain(path.clone()),
         Name::Clue(clue) => clue.follow(&known),
         Name::Unknown => Lead::Guesses(Vec::new()),
     };
     findings.seen.iter().map(|seen| lead(seen)).collect()
-}
-
-fn recorded_path(seen: &Seen) -> Option<&Path> {
-    match &seen.sighting.name {
-        Name::Path(path) => Some(path),
-        _ => None,
-    }
 }
