@@ -4,6 +4,7 @@ mod folders;
 mod home;
 mod reporter;
 mod scan;
+mod vscode;
 
 pub use folders::Folder;
 pub use home::Home;

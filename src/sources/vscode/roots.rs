@@ -1,0 +1,85 @@
+//! Where the editors of the family keep their data.
+//!
+//! Forks appear and get renamed all the time, so a root is known by its shape and not by its name.
+
+use std::path::{Path, PathBuf};
+
+use crate::sources::{Folder, Home};
+
+/// An editor's data folder, which holds `User`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DataRoot {
+    pub path: PathBuf,
+    /// The editor as users know it: "VS Code", "Cursor".
+    pub program: String,
+    /// It is the far end of a remote window, so every file that it names is on this machine.
+    pub is_server: bool,
+}
+
+/// The data folder of every editor of the family in this home, each once.
+pub fn data_roots(home: &Home) -> Vec<DataRoot> {
+    let desktops = settings_folders(home).into_iter().flat_map(|folder| children(&folder));
+    let desktops = desktops.map(|path| DataRoot::new(&name(&path), path, false));
+    let portable = home.var("VSCODE_PORTABLE").map(|folder| folder.join("user-data"));
+    let portable = portable.map(|path| DataRoot::new("Code", path, false));
+
+    let servers = children(&home.path).into_iter().filter_map(|folder| {
+        let editor = server_of(&name(&folder))?;
+        Some(DataRoot::new(&editor, folder.join("data"), true))
+    });
+    let code_server = home.var_or("XDG_DATA_HOME", ".local/share").join("code-server");
+
+    let mut roots: Vec<_> = desktops.chain(portable).chain(servers).collect();
+    roots.push(DataRoot::new("code-server", code_server, true));
+    roots.retain(DataRoot::has_the_shape);
+    roots.sort();
+    roots.dedup_by(|a, b| a.path == b.path);
+    roots
+}
+
+impl DataRoot {
+    fn new(folder_name: &str, path: PathBuf, is_server: bool) -> Self {
+        let program = match folder_name {
+            "Code" | "Vscode" => "VS Code",
+            "Code - Insiders" => "VS Code Insiders",
+            "Vscodium" => "VSCodium",
+            other => other,
+        };
+        Self { path, program: program.to_owned(), is_server }
+    }
+
+    fn has_the_shape(&self) -> bool {
+        let user = self.path.join("User");
+        let parts = ["History", "globalStorage", "workspaceStorage"];
+        user.is_dir() && parts.iter().any(|part| user.join(part).exists())
+    }
+}
+
+/// The folders in which desktop programs keep their settings, on any system.
+fn settings_folders(home: &Home) -> Vec<PathBuf> {
+    let usual = [".config", "Library/Application Support", "AppData/Roaming"];
+    let usual = usual.map(|folder| home.path.join(folder));
+    let moved = ["XDG_CONFIG_HOME", "APPDATA"].into_iter().filter_map(|name| home.var(name));
+    let flatpaks = children(&home.path.join(".var/app")).into_iter().map(|app| app.join("config"));
+    let snaps =
+        children(&home.path.join("snap")).into_iter().map(|app| app.join("current/.config"));
+    usual.into_iter().chain(moved).chain(flatpaks).chain(snaps).collect()
+}
+
+/// The editor behind a folder such as `.cursor-server` or `.vscode-server-insiders`.
+fn server_of(folder_name: &str) -> Option<String> {
+    let name = folder_name.strip_prefix('.')?;
+    let (editor, _) = name.split_once("-server").or_else(|| name.split_once("-remote"))?;
+    let (initial, rest) = editor.split_at_checked(1)?;
+    Some(initial.to_uppercase() + rest)
+}
+
+/// Links are included, as people move these big folders to other disks.
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let names = Folder::list(folder).into_iter().flat_map(|it| [it.folders, it.files]).flatten();
+    names.map(|name| folder.join(name)).collect()
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
