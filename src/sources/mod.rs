@@ -2,6 +2,8 @@
 
 mod folders;
 mod home;
+mod json_lines;
+mod patch;
 mod reporter;
 mod scan;
 mod vscode;
