@@ -1,6 +1,7 @@
 //! The machine as a value: read once in `main`, then handed down.
 
 mod path_map;
+mod wsl;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -10,7 +11,8 @@ use std::time::Instant;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-pub(crate) use path_map::PathMap;
+pub(crate) use path_map::{PathMap, Uri, fold_case};
+pub(crate) use wsl::Wsl;
 
 use crate::disk;
 
@@ -69,6 +71,8 @@ impl Host {
         host.vars = vars;
         if !confined {
             host.reach = Reach::Machine;
+            host.map =
+                Wsl::detect(&host).map_or_else(|| PathMap::around(&host.home), PathMap::inside);
             if let Some(dirs) = directories::BaseDirs::new() {
                 host.data_dir = dirs.data_local_dir().join("unlose");
                 host.config_dir = dirs.config_dir().join("unlose");
@@ -118,7 +122,7 @@ impl Host {
 
     /// Whether stores at this place belong to the run.
     pub(crate) fn reaches(&self, place: &Path) -> bool {
-        self.reach == Reach::Machine
+        (self.reach == Reach::Machine && !self.map.is_elsewhere(place))
             || place.starts_with(&self.home)
             || self.repos.iter().any(|repo| place.starts_with(repo))
             || self.map.targets().any(|target| place.starts_with(target))
@@ -130,7 +134,7 @@ impl Host {
             return disk::normalise(&self.home.join(below_home));
         }
         let foreign = typed.to_str().and_then(|text| self.map.foreign(text));
-        foreign.unwrap_or_else(|| disk::normalise(&self.cwd.join(typed)))
+        self.map.true_case(&foreign.unwrap_or_else(|| disk::normalise(&self.cwd.join(typed))))
     }
 }
 

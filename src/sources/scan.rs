@@ -47,6 +47,7 @@ impl Scan {
         );
         self.read_mentioned_folders();
         self.read_folders(folders::below(&self.host.home));
+        self.later(Self::read_windows_profiles);
 
         *self.deadline.lock() = budget.map(|budget| Instant::now() + budget);
         loop {
@@ -110,6 +111,14 @@ impl Scan {
 
     fn read_home(&self, home: &Home) {
         SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(self, home));
+    }
+
+    /// From inside WSL, the stores of the user's Windows side, which are slow to reach.
+    fn read_windows_profiles(&self) {
+        let profiles = self.host.map.wsl().into_iter().flat_map(|wsl| wsl.profiles(&self.host));
+        for profile in profiles.filter(|it| self.host.reaches(it) && *it != self.host.home) {
+            self.read_home(&Home::other(profile));
+        }
     }
 
     fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
