@@ -4,12 +4,14 @@
 //! `--json` output, which are stable; `docs/architecture.md` is the map of what is inside.
 
 mod cli;
+mod config;
 mod content;
 mod disk;
 mod host;
 mod sources;
 mod text;
 mod timeline;
+mod vault;
 mod words;
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod json_lines;
 mod patch;
 mod reporter;
 mod scan;
+mod vault;
 mod vscode;
 
 pub use folders::Folder;
@@ -16,6 +17,7 @@ pub use scan::Scan;
 /// Every source, the likeliest to hold a fresh loss first.
 const SOURCES: &[&dyn Source] = &[
     // Keep one source a line.
+    &vault::Vaults,
 ];
 
 pub trait Source: Sync {

@@ -134,7 +134,7 @@ impl<'a> Reporter<'a> {
     }
 }
 
-fn starts_as_text(mut file: &File) -> bool {
+pub(super) fn starts_as_text(mut file: &File) -> bool {
     let mut start = Vec::new();
     let read =
         file.take(text::SNIFF_LENGTH as u64).read_to_end(&mut start).and_then(|_| file.rewind());

@@ -78,7 +78,8 @@ pub enum Fidelity {
 }
 
 /// How the bytes stood to the file. Losses are told from ordinary work by this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Standing {
     /// In the file until this moment, when something was about to change or remove it.
     Outgoing,
@@ -108,7 +109,7 @@ pub enum Mode {
 }
 
 /// The part of a file that a partial copy holds. Its content is just these lines, in order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Excerpt {
     /// Line numbers, counted from 1.
     pub lines: Vec<RangeInclusive<usize>>,

@@ -42,6 +42,11 @@ impl Version {
         stores
     }
 
+    /// The stores that hold these very bytes, and not just a blurred image of them.
+    pub fn holders(&self) -> impl Iterator<Item = StoreId> {
+        self.seen.iter().filter(|seen| seen.content == self.content).map(|seen| seen.store)
+    }
+
     pub fn mode(&self) -> Option<Mode> {
         self.sightings().rev().find_map(|sighting| sighting.mode)
     }

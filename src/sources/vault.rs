@@ -1,0 +1,202 @@
+//! Our own vault, read like any other store.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::{Home, Reporter, Scan, Source};
+use crate::content::{Content, Digest, LOAD_LIMIT};
+use crate::disk;
+use crate::timeline::{Action, Clue, Event, Fact, KnownPaths, Lead, Name, Sighting, Standing};
+use crate::timeline::{Store, StoreKind, Target, Trouble};
+use crate::vault::{Batch, Occasion, Record, Vault, VaultError, Why};
+
+/// Our data folder below a home, on Linux, macOS and Windows.
+const DATA_DIRS: &[&str] =
+    &[".local/share/unlose", "Library/Application Support/unlose", "AppData/Local/unlose"];
+/// Larger copies are read after the likely places.
+const SMALL_COPY: u64 = 4 << 20;
+
+pub struct Vaults;
+
+impl Source for Vaults {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        let data_dirs = DATA_DIRS.iter().map(|usual| home.path.join(usual));
+        for data_dir in data_dirs.filter(|it| *it != scan.host.data_dir && it.exists()) {
+            let vaults = Vault::in_data_dir(&data_dir).with_earlier();
+            vaults.iter().filter(|it| scan.host.reaches(it.root())).for_each(|it| read(scan, it));
+        }
+        if home.is_own() {
+            Vault::of(&scan.host).with_earlier().iter().for_each(|vault| read(scan, vault));
+        }
+    }
+}
+
+fn read(scan: &Scan, vault: &Vault) {
+    let store = Store::new("vault", "unlose", StoreKind::Vault, vault.root());
+    let Some(store) = scan.claim(vault.root()).then(|| scan.look_for(store)).flatten() else {
+        return;
+    };
+    let files = match vault.exists().and_then(|_| Ok(vault.batch_files()?)) {
+        Ok(files) => files,
+        Err(VaultError::UnknownFormat(format)) => {
+            return store.problem(vault.root(), Trouble::UnknownFormat(format));
+        }
+        Err(VaultError::Io(error)) => return store.problem(vault.root(), error),
+        Err(VaultError::Busy) => return,
+    };
+    let batches = files.par_iter().filter_map(|file| {
+        let batch = store.check(file, Batch::read(file))?;
+        if batch.damaged > 0 {
+            store.problem(file, Trouble::Damaged(batch.damaged));
+        }
+        Some(batch)
+    });
+    let mut copies: Vec<_> = batches.flat_map_iter(|it| report_batch(store, vault, it)).collect();
+    copies.sort_by_key(|copy| copy.digest);
+
+    let missing = Mutex::new(0);
+    copies.par_chunk_by(|a, b| a.digest == b.digest).for_each(|same| {
+        let (object, same) = (vault.object(same[0].digest), same.to_vec());
+        match object.metadata() {
+            Err(error) if disk::is_absent(&error) => *missing.lock() += 1,
+            Ok(metadata) if metadata.len() > SMALL_COPY => store.later(move |store| {
+                if !store.is_out_of_time(&object) {
+                    report_copies(store, object, same);
+                }
+            }),
+            _ => report_copies(store, object, same),
+        }
+    });
+    if let count @ 1.. = missing.into_inner() {
+        store.problem(vault.root(), Trouble::MissingCopies(count));
+    }
+}
+
+#[derive(Clone)]
+struct Copy {
+    digest: Digest,
+    sighting: Sighting,
+}
+
+/// Reports what a batch tells without bytes, and returns the rest.
+fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
+    let host = &store.scan.host;
+    // While another home is read, the user's own vault speaks only of that home's files.
+    let is_visiting = !host.reaches(&host.data_dir) && !host.reaches(vault.root());
+    let local = |path: &PathBuf| host.map.local(path).filter(|it| !is_visiting || host.reaches(it));
+    batch.records.retain_mut(|record| match &record.path {
+        Some(path) => {
+            record.path = local(path);
+            record.path.is_some()
+        }
+        None => !is_visiting,
+    });
+    let Batch { occasion, records, uncopied, .. } = batch;
+    let uncopied: Vec<_> = uncopied.iter().filter_map(local).collect();
+
+    let mut targets: Vec<_> =
+        occasion.removes.iter().chain(&occasion.changes).filter_map(local).collect();
+    if targets.is_empty() {
+        targets.extend(records.iter().filter_map(|it| it.path.clone()).chain(uncopied.clone()));
+    }
+    if let Some(event) = event(&occasion, targets) {
+        store.event(event);
+    }
+    uncopied.into_iter().for_each(|path| store.trace(path, occasion.time, Fact::Existed));
+
+    let told: Option<Arc<str>> = occasion.command.or(occasion.tool).map(Into::into);
+    let copy = |record: Record| Copy {
+        digest: record.digest,
+        sighting: sighting(record, occasion.why, told.clone()),
+    };
+    records.into_iter().map(copy).collect()
+}
+
+fn event(occasion: &Occasion, targets: Vec<PathBuf>) -> Option<Event> {
+    let action = match occasion.why {
+        Why::Overwrite => Action::Overwrote,
+        Why::Command => Action::Ran(occasion.command.clone()?),
+        _ => return None,
+    };
+    (!targets.is_empty()).then(|| Event {
+        time: occasion.time,
+        actor: "Claude".into(),
+        session: occasion.session.clone(),
+        action,
+        targets: targets.into_iter().map(Target::Path).collect(),
+    })
+}
+
+fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
+    let standing = match why {
+        Why::Edit | Why::Overwrite | Why::Command | Why::Replaced => Standing::Outgoing,
+        Why::Precaution | Why::Restored | Why::Rescued => Standing::OnDisk,
+    };
+    let sighting = Sighting {
+        fidelity: record.fidelity,
+        mode: record.mode,
+        standing,
+        occasion,
+        ..Sighting::new(record.path, record.time)
+    };
+    let Some(from) = record.provenance else { return sighting };
+    let name = match sighting.name {
+        Name::Unknown if from.label.is_some() || !from.guessed_paths.is_empty() => {
+            Name::Clue(Arc::new(Remembered { label: from.label, guesses: from.guessed_paths }))
+        }
+        name => name,
+    };
+    Sighting {
+        name,
+        standing: from.standing,
+        blur: from.blur,
+        excerpt: from.excerpt.map(Arc::new),
+        occasion: from.occasion.map(Into::into),
+        ..sighting
+    }
+}
+
+/// Reports every sighting of one object, unless it no longer holds what they are of.
+fn report_copies(store: Reporter, object: PathBuf, copies: Vec<Copy>) {
+    let Some(content) = load(store, &object) else { return };
+    if copies.iter().any(|copy| copy.digest != content.digest()) {
+        return store.problem(&object, Trouble::Damaged(copies.len()));
+    }
+    copies.into_iter().for_each(|copy| store.saw(content.clone(), copy.sighting));
+}
+
+fn load(store: Reporter, object: &std::path::Path) -> Option<Content> {
+    let (file, metadata) = store.open(object)?;
+    let size = metadata.len();
+    if size > SMALL_COPY {
+        let is_text = super::reporter::starts_as_text(&file);
+        if is_text && size > LOAD_LIMIT {
+            store.problem(object, Trouble::TooLargeToSearch);
+        }
+        if !is_text || size > LOAD_LIMIT {
+            return store.check(object, store.scan.contents.streamed(object));
+        }
+    }
+    let bytes = store.check(object, disk::read_open(&file, size, LOAD_LIMIT))?;
+    Some(store.scan.contents.in_file(&bytes, object))
+}
+
+/// What was known of nameless bytes when they were rescued.
+#[derive(Debug)]
+struct Remembered {
+    label: Option<String>,
+    guesses: Vec<PathBuf>,
+}
+
+impl Clue for Remembered {
+    fn label(&self) -> Option<String> {
+        self.label.clone()
+    }
+
+    fn follow(&self, _: &KnownPaths) -> Lead {
+        Lead::Guesses(self.guesses.clone())
+    }
+}

@@ -1,0 +1,93 @@
+//! Writes that survive a power cut.
+
+use std::collections::HashSet;
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::disk;
+
+/// Creates a folder, and those above it, for the user's eyes only.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Creates or replaces a private file in one step.
+pub fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    create_private_folder(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    sync_folders([folder])
+}
+
+/// Puts these files, and their names, on the disk.
+pub fn sync(files: &[PathBuf]) -> io::Result<()> {
+    let folders = || files.iter().filter_map(|file| file.parent());
+    #[cfg(target_os = "linux")]
+    if files.len() > linux::FEW {
+        return linux::sync_file_systems(folders());
+    }
+    files.par_iter().try_for_each(|file| tolerate(flush(file)))?;
+    sync_folders(folders())
+}
+
+/// Puts the names in these folders on the disk.
+pub fn sync_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
+    let folders: HashSet<_> = folders.into_iter().collect();
+    #[cfg(target_os = "linux")]
+    if folders.len() > linux::FEW {
+        return linux::sync_file_systems(folders);
+    }
+    // Windows cannot open a folder like this, and NTFS logs its renames by itself.
+    folders.iter().try_for_each(|folder| tolerate(File::open(folder).and_then(|it| it.sync_all())))
+}
+
+fn flush(file: &Path) -> io::Result<()> {
+    cfg_select! {
+        // On macOS `sync_all` also empties the drive's cache, which once for the folder is enough.
+        unix => Ok(rustix::fs::fsync(disk::open(file)?.0)?),
+        _ => File::options().write(true).open(file)?.sync_all(),
+    }
+}
+
+/// Some places cannot be synced at all. Only a disk that tried and failed is an error.
+fn tolerate(outcome: io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match outcome {
+        Err(error) if disk::is_absent(&error) => Ok(()),
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::os::unix::fs::MetadataExt;
+
+    use super::*;
+
+    /// Up to here, syncing one by one is quicker than waiting for all that other programs wrote.
+    pub const FEW: usize = 64;
+
+    pub fn sync_file_systems<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
+        let mut synced = HashSet::new();
+        let mut sync = |folder| {
+            let folder = File::open(folder)?;
+            if synced.insert(folder.metadata()?.dev()) {
+                rustix::fs::syncfs(folder)?;
+            }
+            Ok(())
+        };
+        HashSet::<&Path>::from_iter(folders).into_iter().try_for_each(|it| tolerate(sync(it)))
+    }
+}

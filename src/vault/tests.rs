@@ -1,0 +1,203 @@
+use std::fs;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::content::{Content, Contents};
+use crate::sources::Scan;
+use crate::testing::{TestHome, seeded};
+use crate::timeline::{Action, Fidelity, Sighting, Standing, Store, StoreKind, Timeline, Trouble};
+
+fn keeper(home: &TestHome, why: Why) -> Keeper {
+    Vault::of(&home.host()).keeper(Occasion::new(why, home.host().now())).unwrap()
+}
+
+fn keep(home: &TestHome, name: &str, bytes: impl AsRef<[u8]>) -> Record {
+    keeper(home, Why::Edit).keep_file(&home.write(name, bytes)).unwrap()
+}
+
+/// A timeline of files in a store that is about to vanish.
+fn fleeting(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
+    let scan = Scan::new(home.host(), Contents::default());
+    let store = Store::new("test", "test", StoreKind::Cache, home.path("fleeting"));
+    let store = scan.report(Store { short_lived: true, ..store });
+    for (name, bytes) in files {
+        let file = home.write(format!("fleeting/{name}"), bytes);
+        let sighting = Sighting::new(home.path(name), "2026-01-02T03:04:05Z".parse().unwrap());
+        let sighting =
+            Sighting { standing: Standing::Unsaved, fidelity: Fidelity::Text, ..sighting };
+        store.saw(scan.contents.in_file(bytes, &file), sighting);
+    }
+    scan.timeline()
+}
+
+#[test]
+fn looking_creates_no_vault() {
+    let home = TestHome::new();
+    rescue(&home.scan(), &home.host(), Appetite::Everything).unwrap();
+    assert!(Vault::of(&home.host()).needed_for_undo().unwrap().is_empty());
+    assert!(!home.host().data_dir.exists());
+}
+
+#[test]
+fn a_copy_taken_before_a_command_shows_with_its_cause() {
+    let home = TestHome::new();
+    let notes = home.write("drafts/notes.md", "mine\n");
+    let occasion = Occasion {
+        command: Some("rm -rf drafts".into()),
+        removes: vec![home.path("drafts")],
+        ..Occasion::new(Why::Command, home.host().now())
+    };
+    Vault::of(&home.host()).keeper(occasion).unwrap().keep_file(&notes).unwrap();
+    fs::remove_dir_all(home.path("drafts")).unwrap();
+
+    let timeline = home.scan();
+    assert_eq!(timeline.texts_of(&notes), ["mine\n"]);
+    assert_eq!(timeline.events[0].action, Action::Ran("rm -rf drafts".into()));
+    assert!(timeline.events[0].targets[0].covers(&notes));
+}
+
+#[test]
+fn equal_bytes_are_kept_once_and_large_files_whole() {
+    let home = TestHome::new();
+    let film = vec![0; 5 << 20];
+    assert_eq!(keep(&home, "a.mov", &film).digest, keep(&home, "b.mov", &film).digest);
+    let object = Vault::of(&home.host()).object(Digest::of(&film));
+    assert_eq!(fs::read_dir(object.parent().unwrap()).unwrap().count(), 1);
+    let timeline = home.scan();
+    assert_eq!(timeline.versions.len(), 2);
+    assert!(timeline.versions[0].content.load().unwrap() == film);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_vault_is_private_and_keeps_odd_names_modes_and_links() {
+    use std::os::unix::ffi::OsStrExt;
+
+    use crate::timeline::Mode;
+    let home = TestHome::new();
+    home.sh(r"printf x > $'caf\xe9\n.sh'; chmod 4750 caf*; ln -s nowhere link");
+    let odd = home.path(std::ffi::OsStr::from_bytes(b"caf\xe9\n.sh"));
+    let keeper = keeper(&home, Why::Precaution);
+    keeper.keep_file(&odd).unwrap();
+    keeper.keep_file(&home.path("link")).unwrap();
+
+    let timeline = home.scan();
+    assert_eq!(timeline.versions_of(&odd).next().unwrap().mode(), Some(Mode::File(0o750)));
+    assert_eq!(timeline.texts_of(&home.path("link")), ["nowhere"]);
+    assert_eq!(home.sh("find .local/share/unlose -type d ! -perm 700"), "");
+}
+
+#[test]
+fn writers_at_the_same_moment_lose_none_of_each_others_records() {
+    let home = TestHome::new();
+    let occasion = Occasion::new(Why::Edit, home.host().now());
+    std::thread::scope(|scope| {
+        for writer in 0..16 {
+            let (home, occasion) = (&home, occasion.clone());
+            scope.spawn(move || {
+                let keeper = Vault::of(&home.host()).keeper(occasion).unwrap();
+                keeper.keep_file(&home.write(format!("{writer}.md"), "same\n")).unwrap();
+            });
+        }
+    });
+    assert_eq!(home.scan().versions.len(), 16);
+}
+
+#[test]
+fn damage_costs_only_the_record_concerned() {
+    let home = TestHome::new();
+    let vault = Vault::of(&home.host());
+    let keeper = keeper(&home, Why::Precaution);
+    for name in ["whole", "rotten", "pruned", "torn"] {
+        keeper.keep_file(&home.write(name, name)).unwrap();
+    }
+    fs::write(vault.object(Digest::of(b"rotten")), "").unwrap();
+    fs::remove_file(vault.object(Digest::of(b"pruned"))).unwrap();
+    let batch = &vault.batch_files().unwrap()[0];
+    let bytes = fs::read(batch).unwrap();
+    fs::write(batch, [b"[]\n\xff", &bytes[..bytes.len() - 9]].concat()).unwrap();
+
+    let timeline = home.scan();
+    assert_eq!(Vec::from_iter(timeline.versions.iter().map(|it| it.text())), ["whole"]);
+    let expected = [Trouble::Damaged(3), Trouble::Damaged(1), Trouble::MissingCopies(1)];
+    assert_eq!(timeline.troubles(), expected);
+
+    keep(&home, "rotten", "rotten");
+    assert_eq!(home.scan().texts_of(&home.path("rotten")), ["rotten"]);
+}
+
+#[test]
+fn a_newer_format_is_neither_read_nor_written() {
+    let home = TestHome::new();
+    keep(&home, "notes.md", "mine\n");
+    home.write(".local/share/unlose/vault/format", "2\n");
+    assert_eq!(home.scan().troubles(), [Trouble::UnknownFormat("2".into())]);
+    let keeper = Vault::of(&home.host()).keeper(Occasion::new(Why::Edit, home.host().now()));
+    assert!(matches!(keeper, Err(VaultError::UnknownFormat(_))));
+}
+
+#[test]
+fn moving_the_vault_orphans_nothing() {
+    let home = TestHome::new();
+    keep(&home, "notes.md", "first\n");
+    for (place, text) in [("~/disk-a", "second\n"), ("~/disk-b", "third\n")] {
+        home.write(".config/unlose/config.toml", format!("vault.place = '{place}'"));
+        keep(&home, "notes.md", text);
+    }
+    assert!(home.path("disk-b/unlose-vault/format").exists());
+    assert_eq!(home.scan().texts_of(&home.path("notes.md")), ["third\n", "second\n", "first\n"]);
+}
+
+#[test]
+fn pruning_cannot_start_while_something_is_being_kept() {
+    let home = TestHome::new();
+    let (vault, keeper) = (Vault::of(&home.host()), keeper(&home, Why::Edit));
+    keeper.store(&Content::from_bytes("not yet in a record".into())).unwrap();
+    assert!(matches!(vault.lock_for_pruning(), Err(VaultError::Busy)));
+    drop(keeper);
+    vault.lock_for_pruning().unwrap();
+}
+
+#[test]
+fn rescued_copies_outlive_their_store_as_what_they_were() {
+    let home = TestHome::new();
+    let timeline = fleeting(&home, &[("notes.md", "mine\n".into())]);
+    assert_eq!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().copied.len(), 1);
+    assert!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().copied.is_empty());
+    fs::remove_dir_all(home.path("fleeting")).unwrap();
+
+    let (before, after) = (&timeline.versions[0], &home.scan().versions[0]);
+    assert_eq!(before.text(), "mine\n");
+    assert_eq!(
+        (after.id, after.time(), after.fidelity),
+        (before.id, before.time(), Fidelity::Text)
+    );
+    assert_eq!(after.sightings().next().unwrap().standing, Standing::Unsaved);
+}
+
+#[test]
+fn a_large_item_is_rescued_only_on_request() {
+    let home = TestHome::new();
+    let timeline = fleeting(&home, &[("film.mov", vec![0; 9 << 20])]);
+    assert_eq!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().skipped.len(), 1);
+    assert!(!home.host().data_dir.exists());
+    assert_eq!(rescue(&timeline, &home.host(), Appetite::Everything).unwrap().copied.len(), 1);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_batch_that_is_cut_or_altered_loses_only_that_line(place: prop::sample::Index, byte: u8) {
+        let time = jiff::Timestamp::UNIX_EPOCH;
+        let line = batch::Line::Copy(Record::new(Some("/a".into()), Digest::of(b""), 0, time));
+        let line = serde_json::to_vec(&line).unwrap();
+        let mut altered = line.clone();
+        altered[place.index(line.len())] = byte;
+        for spoiled in [&altered, &line[..place.index(line.len())]] {
+            batch::fuzz(spoiled);
+            prop_assert!(!Batch::parse(&[spoiled, b"\n", &line].concat()).records.is_empty());
+        }
+    }
+}
