@@ -13,6 +13,7 @@ mod text;
 mod timeline;
 mod vault;
 mod words;
+mod writers;
 
 #[cfg(test)]
 mod testing;

@@ -1,6 +1,7 @@
 //! The machine as a value: read once in `main`, then handed down.
 
 mod path_map;
+pub(crate) mod processes;
 mod wsl;
 
 use std::collections::HashMap;

@@ -6,6 +6,7 @@
 mod catalogue;
 mod quantities;
 mod stores;
+mod writers;
 
 use std::path::{Path, PathBuf};
 

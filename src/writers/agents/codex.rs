@@ -1,0 +1,42 @@
+//! The Codex CLI's logs, as far as they tell of a running turn. Seen against 0.177.3.
+
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use super::{data_folders, log};
+use crate::disk;
+use crate::host::Host;
+
+/// The first record carries the model's instructions, which run to tens of kilobytes.
+const FIRST_RECORD_LIMIT: u64 = 4 << 20;
+
+/// The logs being written for this folder or one below it. Those are all that can be told apart
+/// cheaply: logs are filed by date, and a resumed session goes on in its old one.
+pub fn logs(host: &Host, folder: &Path) -> Vec<PathBuf> {
+    let roots = data_folders(host, "CODEX_HOME", ".codex");
+    let files = roots.iter().flat_map(|root| WalkDir::new(root.join("sessions")).max_depth(4));
+    files
+        .flatten()
+        .map(|entry| entry.into_path())
+        .filter(|file| file.extension().is_some_and(|extension| extension == "jsonl"))
+        .filter(|file| !log::is_quiet(file, host.now()))
+        .filter(|file| folder_of(file).is_some_and(|own| own.starts_with(folder)))
+        .collect()
+}
+
+fn folder_of(log: &Path) -> Option<PathBuf> {
+    let start = BufReader::new(disk::open(log).ok()?.0.take(FIRST_RECORD_LIMIT));
+    let first = serde_json::Deserializer::from_reader(start).into_iter::<Value>().next()?.ok()?;
+    first["payload"]["cwd"].as_str().map(PathBuf::from)
+}
+
+pub fn turn_is_open(record: &Value) -> Option<bool> {
+    match record["payload"]["type"].as_str()? {
+        "task_started" | "function_call" | "custom_tool_call" => Some(true),
+        "task_complete" | "turn_aborted" => Some(false),
+        _ => None,
+    }
+}

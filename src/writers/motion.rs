@@ -1,0 +1,154 @@
+//! Watching the disk, for writers that the process table does not give away.
+//!
+//! This polls, because change notices do not cross network mounts or the border of WSL, which is
+//! where the watch matters most.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use super::{Blocker, Targets};
+use crate::disk;
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// How the names of journals, locks, swap files, half-written files and compiler output look.
+const PASSING_PREFIXES: &[&str] = &[".#", "~$", ".~lock.", ".tmp", ".goutputstream", ".nfs"];
+const PASSING_SUFFIXES: &[&str] = &[
+    "-journal",
+    "-wal",
+    "-shm",
+    ".lock",
+    ".lck",
+    ".pid",
+    ".sock",
+    ".tmp",
+    ".temp",
+    ".swp",
+    ".swx",
+    ".part",
+    ".crdownload",
+    "~",
+    "#",
+    ".o",
+    ".obj",
+    ".pyc",
+    ".class",
+    ".aux",
+    ".synctex(busy)",
+];
+
+pub fn watch(targets: &Targets, duration: Duration) -> Vec<Blocker> {
+    if duration.is_zero() {
+        return Vec::new();
+    }
+    let mut watch = Watch::start(targets);
+    let end = Instant::now() + duration;
+    while let Some(left) = end.checked_duration_since(Instant::now()) {
+        std::thread::sleep(left.min(TICK));
+        watch.look();
+    }
+    watch.blockers()
+}
+
+pub(super) struct Watch<'a> {
+    stamps: Vec<(&'a Path, Option<Stamp>)>,
+    changed: BTreeSet<&'a Path>,
+    folders: Vec<Neighbours<'a>>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn start(targets: &'a Targets) -> Self {
+        Self {
+            stamps: targets.paths().iter().map(|path| (&**path, Stamp::of(path))).collect(),
+            changed: BTreeSet::new(),
+            folders: targets.folders().into_iter().map(Neighbours::of).collect(),
+        }
+    }
+
+    pub fn look(&mut self) {
+        let changed = self.stamps.iter().filter(|(path, first)| Stamp::of(path) != *first);
+        self.changed.extend(changed.map(|(path, _)| path));
+        self.folders.iter_mut().for_each(Neighbours::look);
+    }
+
+    pub fn blockers(self) -> Vec<Blocker> {
+        let gone = self.folders.iter().flat_map(Neighbours::gone);
+        let gone: BTreeSet<_> = gone.filter(|path| !self.changed.contains(&**path)).collect();
+        let changing = self
+            .changed
+            .first()
+            .map(|&path| Blocker::Changing { path: path.into(), others: self.changed.len() - 1 });
+        let vanishing = gone
+            .first()
+            .map(|path| Blocker::Vanishing { path: path.into(), others: gone.len() - 1 });
+        changing.into_iter().chain(vanishing).collect()
+    }
+}
+
+/// What a write to a file, or its replacement, is sure to change.
+#[derive(PartialEq, Eq)]
+enum Stamp {
+    Folder,
+    File { size: u64, modified: Option<SystemTime>, inode: Option<(u64, i64, i64)> },
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        // The inode and its change time give away a writer that puts the old date back.
+        let inode = cfg_select! {
+            unix => {{
+                use std::os::unix::fs::MetadataExt;
+                Some((file.ino(), file.ctime(), file.ctime_nsec()))
+            }}
+            _ => None,
+        };
+        let stamp = Self::File { size: file.len(), modified: file.modified().ok(), inode };
+        Some(if file.is_dir() { Self::Folder } else { stamp })
+    }
+}
+
+/// The names that were in a folder when the watch began.
+struct Neighbours<'a> {
+    folder: &'a Path,
+    /// Never yet seen missing.
+    present: HashSet<OsString>,
+    /// Missing ever since they first were. A name that comes back is in neither set.
+    missing: HashSet<OsString>,
+}
+
+impl<'a> Neighbours<'a> {
+    fn of(folder: &'a Path) -> Self {
+        let mut present = names(folder).unwrap_or_default();
+        present.retain(|name| !comes_and_goes(name));
+        Self { folder, present, missing: HashSet::new() }
+    }
+
+    fn look(&mut self) {
+        let Some(now) = names(self.folder) else { return };
+        self.missing.retain(|name| !now.contains(name));
+        self.missing.extend(self.present.extract_if(|name| !now.contains(name)));
+    }
+
+    fn gone(&self) -> impl Iterator<Item = PathBuf> {
+        self.missing.iter().map(|name| self.folder.join(name))
+    }
+}
+
+/// A folder that is gone has no names; one that cannot be listed gives no answer.
+fn names(folder: &Path) -> Option<HashSet<OsString>> {
+    match folder.read_dir() {
+        Ok(entries) => entries.map(|entry| Some(entry.ok()?.file_name())).collect(),
+        Err(error) => disk::is_absent(&error).then(HashSet::new),
+    }
+}
+
+fn comes_and_goes(name: &OsStr) -> bool {
+    let text = name.to_string_lossy();
+    disk::is_rebuildable(name)
+        || text.contains(".tmp.")
+        || PASSING_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+        || PASSING_SUFFIXES.iter().any(|suffix| text.ends_with(suffix))
+}
