@@ -8,6 +8,7 @@ mod config;
 mod content;
 mod disk;
 mod host;
+mod shell;
 mod sources;
 mod text;
 mod timeline;

@@ -1,5 +1,6 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
+mod commands;
 mod folders;
 mod home;
 mod json_lines;
@@ -9,6 +10,7 @@ mod scan;
 mod vault;
 mod vscode;
 
+pub use commands::Ran;
 pub use folders::Folder;
 pub use home::Home;
 pub use reporter::{FileCopy, Reporter};

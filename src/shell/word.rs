@@ -1,0 +1,119 @@
+//! Words as a program receives them, and the places that they name.
+
+use std::path::{Path, PathBuf};
+
+use super::Folder;
+use crate::disk;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Word {
+    Literal(String),
+    /// A pattern in `globset`'s syntax, to be matched against the disk.
+    Glob(String),
+    /// A path that `mktemp` has just made, or one inside it.
+    Scratch,
+    /// It depends on something that has to be run. This is how it was written.
+    Unknown(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Absolute, but otherwise as written: after a symlink, `..` and a final `/` have a meaning.
+    Path(PathBuf),
+    /// What matches `pattern` below `folder`.
+    Glob { folder: PathBuf, pattern: String },
+    /// New, so nothing that exists is there.
+    Scratch,
+    /// This is how it was written.
+    Unknown(String),
+}
+
+impl Word {
+    pub fn literal(&self) -> Option<&str> {
+        match self {
+            Self::Literal(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The word for showing, or for a program that matches patterns itself.
+    pub fn spelling(&self) -> &str {
+        match self {
+            Self::Literal(text) | Self::Glob(text) | Self::Unknown(text) => text,
+            Self::Scratch => "$(mktemp)",
+        }
+    }
+}
+
+impl Place {
+    /// The deepest path that holds all of the place.
+    pub fn base(&self) -> Option<PathBuf> {
+        match self {
+            Self::Path(path) | Self::Glob { folder: path, .. } => Some(disk::normalise(path)),
+            Self::Scratch | Self::Unknown(_) => None,
+        }
+    }
+}
+
+impl Folder {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Known(path) => Some(path),
+            Self::Scratch | Self::Unknown => None,
+        }
+    }
+
+    /// What a word names when seen from this folder.
+    pub fn place(&self, word: &Word) -> Place {
+        let (plain, pattern) = match word {
+            Word::Scratch => return Place::Scratch,
+            Word::Unknown(text) => return Place::Unknown(text.clone()),
+            // No file has the empty name, though joining it would name the folder.
+            Word::Literal(text) if text.is_empty() => return Place::Scratch,
+            Word::Literal(text) => (text.as_str(), None),
+            Word::Glob(text) => {
+                let wild = text.find(['*', '?', '[']).unwrap_or(text.len());
+                let (plain, pattern) =
+                    text.split_at(text[..wild].rfind('/').map_or(0, |at| at + 1));
+                (plain, Some(pattern))
+            }
+        };
+        let plain = native(plain);
+        let path = match self {
+            _ if plain.has_root() => plain,
+            Self::Known(folder) => folder.join(plain),
+            Self::Scratch if !plain.starts_with("..") => return Place::Scratch,
+            Self::Scratch | Self::Unknown => return Place::Unknown(word.spelling().into()),
+        };
+        match pattern {
+            Some(pattern) => Place::Glob { folder: path, pattern: pattern.into() },
+            None => Place::Path(path),
+        }
+    }
+
+    /// Where `cd` with this word leads.
+    pub(super) fn enter(&self, word: &Word) -> Self {
+        match self.place(word) {
+            _ if word.literal() == Some("") => self.clone(),
+            Place::Path(path) => Self::Known(disk::normalise(&path)),
+            Place::Scratch => Self::Scratch,
+            Place::Glob { .. } | Place::Unknown(_) => Self::Unknown,
+        }
+    }
+}
+
+impl From<Option<&Path>> for Folder {
+    fn from(path: Option<&Path>) -> Self {
+        path.map_or(Self::Unknown, |path| Self::Known(path.to_owned()))
+    }
+}
+
+/// Git Bash on Windows spells `C:\Users` as `/c/Users`.
+fn native(text: &str) -> PathBuf {
+    match text.as_bytes() {
+        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            format!("{}:{}", char::from(drive.to_ascii_uppercase()), &text[2..]).into()
+        }
+        _ => text.into(),
+    }
+}

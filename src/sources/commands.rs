@@ -1,0 +1,144 @@
+//! Shell commands that an agent ran, as events on the timeline.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::Reporter;
+use crate::host::Host;
+use crate::shell::{self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer};
+use crate::timeline::{Action, Event, Fact, Target};
+
+/// A command as an agent's log recorded it.
+#[derive(Clone, Copy)]
+pub struct Ran<'a> {
+    pub command: &'a str,
+    /// As recorded, before any `--map`.
+    pub cwd: Option<&'a Path>,
+    /// When it began.
+    pub time: Timestamp,
+    pub actor: &'a str,
+    pub session: Option<&'a str>,
+}
+
+impl Ran<'_> {
+    /// The command's parts, with paths as they were recorded.
+    pub fn script(&self, host: &Host) -> Script {
+        let homes = host.map.recorded(&host.home);
+        let holds_cwd = |home: &&PathBuf| self.cwd.is_some_and(|cwd| cwd.starts_with(home));
+        let home = homes.iter().find(holds_cwd).or(homes.last()).map(PathBuf::as_path);
+        shell::read(self.command, Surroundings { cwd: self.cwd, home, ..Surroundings::default() })
+    }
+}
+
+impl Reporter<'_> {
+    /// Reports the command as an event if it destroys anything, and the moves that it made.
+    pub fn ran(self, ran: Ran) {
+        if !shell::may_harm(ran.command) {
+            return;
+        }
+        let (mut targets, mut deletes) = (Vec::new(), false);
+        for harm in ran.script(&self.scan.host).harms() {
+            deletes |= matches!(harm, Harm::Removes { .. });
+            match &harm {
+                Harm::Removes { place, .. } | Harm::Overwrites(place) | Harm::Edits(place) => {
+                    targets.extend(self.target(place, ""));
+                }
+                Harm::Moves(transfer) | Harm::Copies(transfer) => {
+                    for (from, to) in self.landings(transfer) {
+                        if matches!(harm, Harm::Moves(_)) {
+                            self.trace(from, ran.time, Fact::MovedTo(to.clone()));
+                        }
+                        targets.extend(transfer.replaces.then_some(Target::Path(to)));
+                    }
+                }
+                Harm::Finds(find) => targets.extend(self.found(find)),
+                Harm::Discards(discard) => targets.extend(self.discarded(discard)),
+                Harm::CannotTell => {}
+            }
+        }
+        if deletes || !targets.is_empty() {
+            self.event(Event {
+                time: ran.time,
+                actor: ran.actor.into(),
+                session: ran.session.map(Into::into),
+                action: Action::Ran(ran.command.into()),
+                targets,
+            });
+        }
+    }
+
+    fn local(self, place: &Place) -> Option<PathBuf> {
+        self.scan.host.map.local(place.base()?)
+    }
+
+    /// The place, or what matches the pattern `below` it.
+    fn target(self, place: &Place, below: &str) -> Option<Target> {
+        let base = self.local(place)?;
+        let pattern = match place {
+            Place::Glob { pattern, .. } => format!("/{}{below}", pattern.trim_end_matches('/')),
+            _ if below.is_empty() => return Some(Target::Path(base)),
+            _ => below.to_owned(),
+        };
+        Target::glob(&(globset::escape(base.to_str()?.trim_end_matches('/')) + &pattern))
+    }
+
+    /// Where each source went. What was a folder then is judged by what is one now.
+    fn landings(self, transfer: &Transfer) -> Vec<(PathBuf, PathBuf)> {
+        let Some(to) = self.local(&transfer.to) else { return Vec::new() };
+        let has_slash =
+            matches!(&transfer.to, Place::Path(path) if path.to_string_lossy().ends_with('/'));
+        let landing = |from: &Place| {
+            let from = self.local(from).filter(|_| matches!(from, Place::Path(_)))?;
+            let inside = to.join(from.file_name()?);
+            let is_inside = match transfer.landing {
+                Landing::Inside => true,
+                Landing::Onto => false,
+                // A folder that was renamed is a folder now too, but holds nothing of its old name.
+                Landing::Either => {
+                    inside.exists() || (from.extension().is_some() && (has_slash || to.is_dir()))
+                }
+            };
+            Some((from, if is_inside { inside } else { to.clone() }))
+        };
+        let mut landings: Vec<_> = transfer.from.iter().filter_map(landing).collect();
+        for from in &transfer.from {
+            landings.extend(self.matches_in(from, &to));
+        }
+        landings
+    }
+
+    /// The files in `to` that the pattern of a source would have matched before they came there.
+    fn matches_in(self, from: &Place, to: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let (Some(folder), Some(glob @ Target::Glob(_))) =
+            (self.local(from), self.target(from, ""))
+        else {
+            return Vec::new();
+        };
+        let names =
+            std::fs::read_dir(to).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let matching = names.filter(|name| glob.covers(&folder.join(name)));
+        matching.map(|name| (folder.join(&name), to.join(name))).collect()
+    }
+
+    fn found(self, find: &Find) -> Vec<Target> {
+        let below = match find.names() {
+            Some(names) => names.iter().map(|name| format!("/**/{name}")).collect(),
+            None => vec![String::new()],
+        };
+        let of_root = |root| below.iter().filter_map(move |below| self.target(root, below));
+        find.roots.iter().flat_map(of_root).collect()
+    }
+
+    fn discarded(self, discard: &Discard) -> Vec<Target> {
+        if discard.paths.is_empty() {
+            let Some(folder) = self.local(&discard.folder) else { return Vec::new() };
+            let top = folder.ancestors().find(|folder| folder.join(".git").exists());
+            return vec![Target::Path(top.unwrap_or(&folder).to_owned())];
+        }
+        let is_path = |place: &&Place| {
+            discard.unless_revision.is_none() || self.local(place).is_some_and(|path| path.exists())
+        };
+        discard.paths.iter().filter(is_path).filter_map(|place| self.target(place, "")).collect()
+    }
+}
