@@ -16,6 +16,8 @@ pub struct Find {
     pub roots: Vec<Place>,
     /// Each root as it was written, which is how `-path` sees it.
     pub spellings: Vec<String>,
+    /// It removes files, rather than only editing them.
+    pub removes: bool,
     pub min_depth: usize,
     pub max_depth: usize,
     /// A test that we do not evaluate, such as `-newer`, may spare some of what seems to match.
@@ -148,6 +150,7 @@ pub(super) fn harms(command: &Command, on_output: Option<Effect>) -> Vec<Harm> {
     let find = Find {
         roots: roots.iter().map(|root| command.cwd.place(root)).collect(),
         spellings: roots.iter().map(|root| root.spelling().into()).collect(),
+        removes: false,
         min_depth: 0,
         max_depth: usize::MAX,
         is_approximate: false,
@@ -297,6 +300,7 @@ impl Parser<'_> {
 
     fn does(&mut self, effect: Effect) -> Test {
         self.acts = true;
+        self.find.removes |= effect != Effect::Edit;
         Test::Does(effect)
     }
 }

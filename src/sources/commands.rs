@@ -6,7 +6,9 @@ use jiff::Timestamp;
 
 use super::Reporter;
 use crate::host::Host;
-use crate::shell::{self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer};
+use crate::shell::{
+    self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer, Work,
+};
 use crate::timeline::{Action, Event, Fact, Target};
 
 /// A command as an agent's log recorded it.
@@ -37,33 +39,45 @@ impl Reporter<'_> {
         if !shell::may_harm(ran.command) {
             return;
         }
-        let (mut targets, mut deletes) = (Vec::new(), false);
-        for harm in ran.script(&self.scan.host).harms() {
-            deletes |= matches!(harm, Harm::Removes { .. });
-            match &harm {
-                Harm::Removes { place, .. } | Harm::Overwrites(place) | Harm::Edits(place) => {
-                    targets.extend(self.target(place, ""));
+        let harms = ran.script(&self.scan.host).harms();
+        let (mut removes, mut changes) = (Vec::new(), Vec::new());
+        for harm in &harms {
+            match harm {
+                Harm::Removes { place, .. } => removes.extend(self.target(place, "")),
+                Harm::Overwrites(place) | Harm::Edits(place) => {
+                    changes.extend(self.target(place, ""))
                 }
                 Harm::Moves(transfer) | Harm::Copies(transfer) => {
                     for (from, to) in self.landings(transfer) {
                         if matches!(harm, Harm::Moves(_)) {
                             self.trace(from, ran.time, Fact::MovedTo(to.clone()));
                         }
-                        targets.extend(transfer.replaces.then_some(Target::Path(to)));
+                        removes.extend(transfer.mirrors.then(|| Target::Path(to.clone())));
+                        changes.extend(transfer.replaces.then_some(Target::Path(to)));
                     }
                 }
-                Harm::Finds(find) => targets.extend(self.found(find)),
-                Harm::Discards(discard) => targets.extend(self.discarded(discard)),
+                Harm::Finds(find) if find.removes => removes.extend(self.found(find)),
+                Harm::Finds(find) => changes.extend(self.found(find)),
+                Harm::Discards(discard) => {
+                    if discard.work != Work::Unstaged {
+                        removes.extend(self.discarded(discard));
+                    }
+                    if !matches!(discard.work, Work::Untracked(_)) {
+                        changes.extend(self.discarded(discard));
+                    }
+                }
                 Harm::CannotTell => {}
             }
         }
-        if deletes || !targets.is_empty() {
+        // A delete of who knows what belongs on the timeline, though it is blamed for nothing.
+        let deletes = harms.iter().any(|harm| matches!(harm, Harm::Removes { .. }));
+        if deletes || !removes.is_empty() || !changes.is_empty() {
             self.event(Event {
                 time: ran.time,
                 actor: ran.actor.into(),
                 session: ran.session.map(Into::into),
                 action: Action::Ran(ran.command.into()),
-                targets,
+                targets: [removes, changes].concat(),
             });
         }
     }
