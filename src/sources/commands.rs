@@ -77,7 +77,8 @@ impl Reporter<'_> {
                 actor: ran.actor.into(),
                 session: ran.session.map(Into::into),
                 action: Action::Ran(ran.command.into()),
-                targets: [removes, changes].concat(),
+                removes,
+                changes,
             });
         }
     }

@@ -97,12 +97,12 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
     let Batch { occasion, records, uncopied, .. } = batch;
     let uncopied: Vec<_> = uncopied.iter().filter_map(local).collect();
 
-    let mut targets: Vec<_> =
-        occasion.removes.iter().chain(&occasion.changes).filter_map(local).collect();
-    if targets.is_empty() {
-        targets.extend(records.iter().filter_map(|it| it.path.clone()).chain(uncopied.clone()));
+    let [removes, mut changes] = [&occasion.removes, &occasion.changes]
+        .map(|paths| paths.iter().filter_map(local).collect::<Vec<_>>());
+    if removes.is_empty() && changes.is_empty() {
+        changes.extend(records.iter().filter_map(|it| it.path.clone()).chain(uncopied.clone()));
     }
-    if let Some(event) = event(&occasion, targets) {
+    if let Some(event) = event(&occasion, removes, changes) {
         store.event(event);
     }
     uncopied.into_iter().for_each(|path| store.trace(path, occasion.time, Fact::Existed));
@@ -115,18 +115,19 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
     records.into_iter().map(copy).collect()
 }
 
-fn event(occasion: &Occasion, targets: Vec<PathBuf>) -> Option<Event> {
+fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> Option<Event> {
     let action = match occasion.why {
         Why::Overwrite => Action::Overwrote,
         Why::Command => Action::Ran(occasion.command.clone()?),
         _ => return None,
     };
-    (!targets.is_empty()).then(|| Event {
+    (!removes.is_empty() || !changes.is_empty()).then(|| Event {
         time: occasion.time,
         actor: "Claude".into(),
         session: occasion.session.clone(),
         action,
-        targets: targets.into_iter().map(Target::Path).collect(),
+        removes: removes.into_iter().map(Target::Path).collect(),
+        changes: changes.into_iter().map(Target::Path).collect(),
     })
 }
 

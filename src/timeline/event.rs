@@ -13,8 +13,16 @@ pub struct Event {
     /// The agent session, if an agent did it.
     pub session: Option<String>,
     pub action: Action,
-    /// What it may have harmed.
-    pub targets: Vec<Target>,
+    /// Where it may have removed files.
+    pub removes: Vec<Target>,
+    /// Where it may have changed what files hold.
+    pub changes: Vec<Target>,
+}
+
+impl Event {
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.removes.iter().chain(&self.changes)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

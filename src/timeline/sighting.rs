@@ -83,7 +83,7 @@ pub enum Fidelity {
 pub enum Standing {
     /// In the file until this moment, when something was about to change or remove it.
     Outgoing,
-    /// In a commit that a branch or tag still leads to, and not in the checked-out one.
+    /// In a commit that a branch or tag still leads to. Dated by that commit.
     Committed,
     /// In a commit, stash or staged state that nothing leads to any more.
     Abandoned,

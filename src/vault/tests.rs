@@ -54,7 +54,7 @@ fn a_copy_taken_before_a_command_shows_with_its_cause() {
     let timeline = home.scan();
     assert_eq!(timeline.texts_of(&notes), ["mine\n"]);
     assert_eq!(timeline.events[0].action, Action::Ran("rm -rf drafts".into()));
-    assert!(timeline.events[0].targets[0].covers(&notes));
+    assert!(timeline.events[0].targets().any(|target| target.covers(&notes)));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn mentioned(findings: &Findings) -> impl Iterator<Item = &Path> {
         Fact::MovedTo(to) => [Some(&trace.path), Some(to)],
         _ => [Some(&trace.path), None],
     });
-    let targets = findings.events.iter().flat_map(|event| &event.targets);
+    let targets = findings.events.iter().flat_map(|event| event.targets());
     let harmed = targets.filter_map(|target| match target {
         Target::Path(path) => Some(path),
         Target::Glob(_) => None,
