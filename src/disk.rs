@@ -66,6 +66,14 @@ pub fn modified(metadata: &Metadata) -> Timestamp {
     metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default()
 }
 
+/// When the file was last written, renamed or given a new mode, where the platform records that.
+pub fn status_changed(metadata: &Metadata) -> Option<Timestamp> {
+    cfg_select! {
+        unix => Timestamp::from_second(std::os::unix::fs::MetadataExt::ctime(metadata)).ok(),
+        _ => { let _ = metadata; None }
+    }
+}
+
 /// The read, write and execute bits, where the platform has them.
 pub fn permissions(metadata: &Metadata) -> Option<u32> {
     cfg_select! {

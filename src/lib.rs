@@ -6,8 +6,10 @@
 mod cli;
 mod config;
 mod content;
+mod diff;
 mod disk;
 mod host;
+mod search;
 mod shell;
 mod sources;
 mod text;

@@ -16,11 +16,16 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 /// The text that the bytes spell, without any byte order mark. Binary files have none.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    if is_binary(bytes) {
-        return None;
+    (!is_binary(bytes)).then(|| encoding(bytes).decode(bytes).0)
+}
+
+/// The encoding that [`decode`] reads the bytes in.
+pub fn encoding(bytes: &[u8]) -> &'static Encoding {
+    match Encoding::for_bom(bytes) {
+        Some((announced, _)) => announced,
+        None if Encoding::utf8_valid_up_to(bytes) == bytes.len() => encoding_rs::UTF_8,
+        None => guess_encoding(bytes),
     }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    Some(if malformed { guess_encoding(bytes).decode(bytes).0 } else { text })
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

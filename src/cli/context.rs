@@ -1,47 +1,134 @@
-//! The options that every command takes, and what they add up to.
+//! What every command works with.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Failure;
-use crate::content::Contents;
+use super::time::{self, DayMeans};
+use super::{Exit, Failure, progress};
+use crate::content::{Contents, LoadError};
 use crate::host::Host;
 use crate::sources::Scan;
-use crate::timeline::Timeline;
-use crate::words::{Language, Words};
+use crate::timeline::{Filter, IdError, Timeline, Trouble, Version};
+use crate::words::{Words, say};
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// Print one JSON object a line
-    #[arg(long, global = true)]
-    json: bool,
-    /// Recorded paths under FROM now live under TO
-    #[arg(long, global = true, value_name = "FROM=TO")]
-    map: Vec<String>,
-}
+/// How long the deep pass over old history may take without `--deep`.
+const DEEP_PASS_BUDGET: Duration = Duration::from_secs(3);
 
 pub struct Context {
     pub host: Host,
     pub words: Words,
     pub json: bool,
+    pub deep: bool,
+    pub filter: Filter,
 }
 
 impl Context {
-    pub fn new(options: Options, mut host: Host) -> Self {
-        for (from, to) in options.map.iter().filter_map(|map| map.split_once('=')) {
-            host.map.add(from, to.into());
-        }
-        let words = Words::new(Language::of_locale(host.locale.as_deref()), &host);
-        Self { host, words, json: options.json }
-    }
-
     /// Reads all the stores.
     pub fn timeline(&self) -> Timeline {
-        let scan = Scan::new(self.host.clone(), Contents::default());
-        scan.run(None);
+        self.timeline_of(Contents::default(), None)
+    }
+
+    /// Reads all the stores, and those in and around a place that the user named.
+    pub fn timeline_around(&self, place: Option<&Path>) -> Timeline {
+        self.timeline_of(Contents::default(), place)
+    }
+
+    pub fn timeline_of(&self, contents: Contents, place: Option<&Path>) -> Timeline {
+        let timeline = self.scan(contents, place, self.deep);
+        if stopped_short(&timeline) {
+            note(&say!(self.words, "stopped-short", seconds = DEEP_PASS_BUDGET.as_secs()));
+        }
+        timeline
+    }
+
+    /// A timeline that holds these ids if any does: one printed by a deep search needs another.
+    pub fn timeline_with(&self, ids: &[&str], place: Option<&Path>) -> Timeline {
+        let timeline = self.scan(Contents::default(), place, self.deep);
+        let lacks_one = ids.iter().any(|id| matches!(timeline.find(id), Err(IdError::Unknown)));
+        if lacks_one && stopped_short(&timeline) {
+            self.scan(Contents::default(), place, true)
+        } else {
+            timeline
+        }
+    }
+
+    fn scan(&self, contents: Contents, place: Option<&Path>, deep: bool) -> Timeline {
+        let mut host = self.host.clone();
+        host.repos.extend(place.map(Path::to_owned));
+        let scan = Scan::new(host, contents);
+        progress::while_scanning(&scan, &self.words, || {
+            scan.run((!deep).then_some(DEEP_PASS_BUDGET))
+        });
         scan.timeline()
     }
+
+    pub fn version<'t>(&self, timeline: &'t Timeline, id: &str) -> Result<&'t Version, Failure> {
+        timeline.find(id).map_err(|error| {
+            Failure::error(match error {
+                IdError::Unknown => say!(self.words, "unknown-id", id = id),
+                IdError::Ambiguous(ids) => {
+                    let examples: Vec<_> = ids.iter().take(4).map(|id| id.as_str()).collect();
+                    say!(
+                        self.words,
+                        "ambiguous-id",
+                        id = id,
+                        count = ids.len(),
+                        examples = examples.join(", ")
+                    )
+                }
+            })
+        })
+    }
+
+    pub fn time(&self, typed: &str, day_means: DayMeans) -> Result<Timestamp, Failure> {
+        let now = self.host.now().to_zoned_datetime(self.host.zone.clone());
+        time::parse(typed, &now, day_means)
+            .ok_or_else(|| Failure::error(say!(self.words, "bad-time", time = typed)))
+    }
+
+    pub fn place(&self, typed: Option<&PathBuf>) -> Option<PathBuf> {
+        typed.map(|typed| self.host.absolute(typed))
+    }
+
+    pub fn unloadable(&self, error: &LoadError) -> Failure {
+        Failure::error(self.words.load_error(error))
+    }
+
+    /// An empty answer, with where we looked and what to try next.
+    pub fn nothing_found(
+        &self,
+        headline: String,
+        timeline: &Timeline,
+        place: Option<&Path>,
+    ) -> Failure {
+        let mut page = vec![headline];
+        if self.filter.is_set() {
+            page.push(say!(self.words, "filters-apply"));
+        }
+        for section in self.words.no_copy_page(timeline, &self.host, place) {
+            page.push(format!("\n{}", section.heading));
+            page.extend(section.items.iter().map(|item| format!("  {item}")));
+        }
+        Failure::Told(Exit::NothingFound, page.join("\n"))
+    }
+}
+
+fn stopped_short(timeline: &Timeline) -> bool {
+    timeline
+        .visits
+        .iter()
+        .flat_map(|visit| &visit.problems)
+        .any(|problem| problem.trouble == Trouble::StoppedShort)
+}
+
+/// Says something beside the output, where a program that reads the output does not meet it.
+pub fn note(message: &str) {
+    // With standard error gone there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{message}");
 }
 
 pub fn print_json(out: &mut impl Write, object: &impl Serialize) -> Result<(), Failure> {

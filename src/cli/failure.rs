@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use crate::words::{Words, say};
@@ -40,8 +40,7 @@ impl Failure {
                 (Exit::Error, say!(words, "output-failed", reason = error.to_string()))
             }
         };
-        // With standard error gone too, the exit code is all that is left to say it.
-        let _ = writeln!(io::stderr(), "{message}");
+        super::context::note(&message);
         exit
     }
 }

@@ -1,38 +1,84 @@
 //! The command line: one file a command.
 
+mod app;
 mod context;
+mod diff;
 mod failure;
+mod list;
+mod listing;
+mod lost;
+mod options;
+mod progress;
+mod search;
+mod show;
+mod sources;
+mod time;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use context::{Context, Options};
+use context::Context;
 use failure::{Exit, Failure};
+use options::Options;
 
 use crate::host::Host;
+use crate::words::{Words, say};
 
 /// Find and restore files that were just deleted or overwritten
+///
+/// With no command, unlose opens on what was lost. Looking changes nothing.
 #[derive(Parser)]
-#[command(name = "unlose", version)]
+#[command(
+    name = "unlose",
+    version,
+    after_help = "Exit codes: 0 done or found, 1 nothing found, 2 error, 3 refused."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Open the app with this search typed in
+    text: Vec<String>,
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Lost(lost::Args),
+    Search(search::Args),
+    List(list::Args),
+    Show(show::Args),
+    Diff(diff::Args),
+    /// Show each store: where it is, how many versions it holds, and what could not be read
+    Sources,
+}
 
 /// Runs the command that `args` spell, the program's own name first.
 pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
-    let cli = Cli::parse_from(args);
-    let context = Context::new(cli.options, host);
-    let outcome: Result<Exit, Failure> = match cli.command {
-        Some(command) => match command {},
-        None => Ok(Exit::Done),
-    };
-    outcome.unwrap_or_else(|failure| failure.report(&context.words)).into()
+    let Cli { command, text, options } = Cli::parse_from(args);
+    let words = Words::new(options.language(&host), &host);
+    let outcome = options.into_context(host, &words).and_then(|context| match command {
+        Some(command) => command.run(&context),
+        None => app::run(text, &context),
+    });
+    outcome.unwrap_or_else(|failure| failure.report(&words)).into()
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<Exit, Failure> {
+        match self {
+            Self::Lost(args) => lost::run(args, context),
+            Self::Search(args) => search::run(args, context),
+            Self::List(args) => list::run(args, context),
+            // Ignoring a filter could restore more than the user meant.
+            _ if context.filter.is_set() => {
+                Err(Failure::error(say!(context.words, "filters-unused")))
+            }
+            Self::Show(args) => show::run(args, context),
+            Self::Diff(args) => diff::run(args, context),
+            Self::Sources => sources::run(context),
+        }
+    }
 }

@@ -166,12 +166,12 @@ pub type Onlooker = Box<dyn Fn(&Content, &str) + Send + Sync>;
 pub struct Contents {
     known: Mutex<HashMap<Digest, Content>>,
     pool: Arc<RwLock<LinePool>>,
-    onlooker: Option<Onlooker>,
+    onlookers: Vec<Onlooker>,
 }
 
 impl Contents {
-    pub fn watched_by(onlooker: Onlooker) -> Self {
-        Self { onlooker: Some(onlooker), ..Self::default() }
+    pub fn watched_by(onlookers: impl IntoIterator<Item = Onlooker>) -> Self {
+        Self { onlookers: onlookers.into_iter().collect(), ..Self::default() }
     }
 
     /// Bytes that were worked out from a log. They stay in memory, sharing their lines with others.
@@ -223,8 +223,8 @@ impl Contents {
         }
         let text = text::decode(bytes);
         let content = Content::new(digest, bytes.len() as u64, text.as_deref());
-        if let (Some(onlooker), Some(text)) = (&self.onlooker, &text) {
-            onlooker(&content, text);
+        if let Some(text) = &text {
+            self.onlookers.iter().for_each(|onlooker| onlooker(&content, text));
         }
         self.known.lock().entry(digest).or_insert(content).clone()
     }

@@ -66,6 +66,12 @@ impl Scan {
         Timeline::new(findings)
     }
 
+    /// How many reports have come in. The timeline changes only when this does.
+    pub fn progress(&self) -> usize {
+        let Findings { visits, seen, traces, events, .. } = &*self.findings.lock();
+        visits.len() + seen.len() + traces.len() + events.len()
+    }
+
     /// Lists a store that is known to exist, and returns the way to report what it holds.
     pub fn report(&self, store: Store) -> Reporter<'_> {
         Reporter::new(self, self.list(store, true))

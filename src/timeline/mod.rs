@@ -1,6 +1,8 @@
 //! Everything that the stores hold, as one history.
 
 mod event;
+mod filter;
+mod loss;
 mod merge;
 mod naming;
 mod sighting;
@@ -12,6 +14,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use event::{Action, Event, GitMove, Target};
+pub use filter::Filter;
+pub use loss::{Incident, Loss, LossState, incidents, losses};
 pub use naming::{Clue, KnownPaths, Lead};
 pub use sighting::{Excerpt, Fact, Fidelity, Mode, Name, Sighting, Standing, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
@@ -85,6 +89,28 @@ impl Timeline {
 
     pub fn store(&self, id: StoreId) -> &Store {
         &self.visits[id.0].store
+    }
+
+    /// Each store with how many versions it holds: the fullest first, the absent last.
+    pub fn tally(&self) -> Vec<(&Visit, usize)> {
+        let mut tally: Vec<_> = self.visits.iter().map(|visit| (visit, 0)).collect();
+        for store in self.versions.iter().flat_map(Version::stores) {
+            tally[store.0].1 += 1;
+        }
+        tally.sort_by_key(|&(Visit { found, store, .. }, versions)| {
+            (!found, std::cmp::Reverse(versions), store.source, &store.place)
+        });
+        tally
+    }
+
+    /// Every path that has a version or a trace, in order.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Oldest first.
+    pub fn traces_of(&self, path: &Path) -> impl DoubleEndedIterator<Item = &Trace> + use<'_> {
+        self.files.get(path).into_iter().flat_map(|file| &file.traces).map(|trace| &**trace)
     }
 
     /// The versions of one file, newest first.

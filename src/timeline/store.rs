@@ -62,7 +62,8 @@ pub struct Problem {
     pub trouble: Trouble,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(tag = "kind", content = "detail", rename_all = "snake_case")]
 pub enum Trouble {
     NoPermission,
     /// macOS hides this place from programs without Full Disk Access.

@@ -56,6 +56,12 @@ impl Version {
         excerpt.filter(|_| self.fidelity == Fidelity::Partial)
     }
 
+    /// The number, in the whole file, of a line of this copy. Both count from 1.
+    pub fn line_in_file(&self, line: usize) -> usize {
+        let Some(excerpt) = self.excerpt() else { return line };
+        excerpt.lines.iter().cloned().flatten().nth(line.saturating_sub(1)).unwrap_or(line)
+    }
+
     pub fn occasion(&self) -> Option<&str> {
         self.sightings().rev().find_map(|sighting| sighting.occasion.as_deref())
     }

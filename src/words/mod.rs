@@ -4,16 +4,21 @@
 //! the command line and the screen talk about.
 
 mod catalogue;
+mod losses;
+mod no_copy;
 mod quantities;
 mod stores;
+mod versions;
 mod writers;
 
 use std::path::{Path, PathBuf};
 
 use fluent_bundle::FluentArgs;
 use jiff::tz::TimeZone;
+use unicode_width::UnicodeWidthStr;
 
 pub use catalogue::Language;
+pub use no_copy::Section;
 
 use crate::host::Host;
 use crate::text;
@@ -63,4 +68,9 @@ impl Words {
     pub fn full_path(&self, path: &Path) -> String {
         text::printable(&dunce::simplified(path).to_string_lossy()).into_owned()
     }
+}
+
+/// Fills a text up to a width in columns, which `format!` would count in characters.
+pub fn pad(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }

@@ -1,7 +1,7 @@
 //! Stores, their problems, and how good their copies are.
 
 use super::{Words, say};
-use crate::timeline::{Fidelity, Problem, Store, StoreKind, Trouble};
+use crate::timeline::{Fidelity, Problem, Store, StoreKind, Trouble, Visit};
 
 impl Words {
     pub fn store(&self, store: &Store) -> String {
@@ -21,7 +21,21 @@ impl Words {
         say!(self, key, program = store.program.as_str())
     }
 
-    pub fn problem(&self, problem: &Problem) -> String {
+    pub fn versions(&self, count: usize) -> String {
+        say!(self, "count-versions", count = count, versions = self.count(count))
+    }
+
+    pub fn holdings(&self, visit: &Visit, versions: usize) -> String {
+        if visit.found { self.versions(versions) } else { say!(self, "store-absent") }
+    }
+
+    pub fn problems(&self, visit: &Visit) -> Vec<String> {
+        let unlisted = visit.problem_count - visit.problems.len();
+        let more = (unlisted > 0).then(|| say!(self, "and-more", count = unlisted));
+        visit.problems.iter().map(|problem| self.problem(problem)).chain(more).collect()
+    }
+
+    fn problem(&self, problem: &Problem) -> String {
         let trouble = match &problem.trouble {
             Trouble::NoPermission => say!(self, "trouble-no-permission"),
             Trouble::NeedsFullDiskAccess => say!(self, "trouble-full-disk-access"),

@@ -19,3 +19,107 @@ fidelity-exact-explained = exact copy
 fidelity-text-explained = the whole text; line endings or encoding may differ
 fidelity-rebuilt-explained = rebuilt from recorded edits; check it
 fidelity-partial-explained = only part of the file
+quality-lines = only lines { $lines }
+quality-lines-of = only lines { $lines } of { $total }
+quality-unsaved = typed but never saved; { $quality }
+
+## Versions
+
+name-unknown = (name unknown)
+name-labelled = { $label } (folder unknown)
+name-guessed = { $path }? (a guess)
+name-guessed-among = { $path }? (a guess; { $others } more)
+extent-lines = { $count ->
+    [one] 1 line
+   *[other] { $lines } lines
+}
+count-versions = { $count ->
+    [one] 1 version
+   *[other] { $versions } versions
+}
+and-more = … and { $count } more
+no-copy = no copy
+near-match = near match
+copy-changed = This copy is no longer in its store. Run unlose again to see what is there now.
+copy-too-large = This copy is too large to show. It can still be restored or saved.
+copy-unreadable = This copy could not be read: { $reason }. Run unlose again to see what is there now.
+disk-unreadable = { $path } could not be read for comparing: { $reason }
+
+## Differences
+
+diff-identical = No difference: the bytes are the same.
+diff-same-lines = The lines are the same.
+diff-returns = { $lines ->
+    [0] The file comes back, empty.
+    [one] The file comes back, with 1 line.
+   *[other] The file comes back, with { $lines } lines.
+}
+diff-lines = { $coming ->
+    [0] No line comes back
+    [one] 1 line comes back
+   *[other] { $coming } lines come back
+}, { $going ->
+    [0] none goes away.
+    [one] 1 goes away.
+   *[other] { $going } go away.
+}
+diff-binary-returns = The file comes back: { $size }, not text.
+diff-binary = Not text: { $new } would replace { $old }.
+diff-replaces-binary = { $lines ->
+    [one] 1 line
+   *[other] { $lines } lines
+} would replace { $old } that is not text.
+aside-line-ends = Line endings change from { $old } to { $new }.
+aside-encoding = The encoding changes from { $old } to { $new }.
+aside-mark-added = An invisible encoding mark (BOM) is added.
+aside-mark-removed = An invisible encoding mark (BOM) is removed.
+aside-newline-added = The last line gets a line ending.
+aside-newline-removed = The last line loses its line ending.
+aside-mode = Permissions differ: { $old } before, { $new } in this copy.
+line-ends-mixed = mixed
+mode-link = a link
+
+## Losses
+
+event-ran = { $actor } ran `{ $command }`
+event-overwrote = { $actor } overwrote { $file }
+event-deleted = { $actor } deleted { $file }
+event-saw-deletion = { $file } was deleted ({ $actor })
+event-reset = git reset in { $folder }
+event-checkout = git checkout in { $folder }
+event-rebase = git rebase in { $folder }
+event-stash = git stash in { $folder }
+incident-unexplained = Lost in { $folder }
+toll-all = { $files ->
+    [one] 1 file, with a complete copy
+   *[other] { $files } files, all with a complete copy
+}
+toll-some = { $files } files, { $complete } with a complete copy
+toll-none = { $files ->
+    [one] 1 file, no complete copy
+   *[other] { $files } files, no complete copy
+}
+damage-missing = missing
+damage-emptied = emptied
+damage-reverted = reverted
+damage-replaced = replaced
+damage-shrunk = { $before } → { $now } { $now ->
+    [one] line
+   *[other] lines
+}
+
+## When there is no copy
+
+page-namesakes = Similar names with a copy
+page-looked = Where unlose looked
+page-absent = Not on this computer: { $stores }
+page-unreadable = What could not be read
+page-next = What to try next
+next-stop-writing = Stop writing to this disk: no installs, downloads or builds. A deleted file survives only until its space is used again.
+next-editor = If the file is still open in an editor, press Undo there or save it under a new name. Do not close the tab.
+next-cloud = Look in the Trash, in the version history of OneDrive, Dropbox, Google Drive or iCloud, and in anything you pushed or sent.
+next-windows = On Windows, try Previous Versions in the folder's Properties, File History, then Windows File Recovery (winfr) writing to another drive.
+next-macos = On macOS, try Time Machine, which keeps local snapshots even without its disk (tmutil listlocalsnapshots /), then PhotoRec writing to another disk.
+next-linux = On Linux, try system snapshots (Timeshift, Snapper, .zfs/snapshot), then an undelete tool such as PhotoRec or ext4magic writing to another disk.
+next-places = If the project is elsewhere or was moved, add --repo FOLDER, --home FOLDER or --map OLD=NEW.
+next-guard = So that there is a copy next time, run: unlose guard install

@@ -35,3 +35,5 @@ trouble-missing-copies = { $count ->
    *[other] it names { $count } copies that are no longer there
 }
 trouble-stopped-short = time ran out before all of it was read; --deep reads it all
+
+store-absent = not on this computer

@@ -1,0 +1,50 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::context::print_json;
+use super::listing::{VersionJson, stdout, version_line};
+use super::{Context, Exit, Failure};
+use crate::timeline::Version;
+use crate::words::say;
+
+/// List every version, newest first
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this file, or the files in this folder. It need not exist any more
+    path: Option<PathBuf>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let place = context.place(args.path.as_ref());
+    let timeline = context.timeline_around(place.as_deref());
+    let is_there = |version: &Version| {
+        place.as_ref().is_none_or(|place| {
+            version.likely_paths().any(|path| crate::search::is_within(path, place))
+        })
+    };
+    let versions = timeline
+        .versions
+        .iter()
+        .filter(|version| is_there(version) && context.filter.admits(&timeline, version));
+    let versions: Vec<_> = versions.collect();
+    if versions.is_empty() {
+        let headline = match &place {
+            Some(place) => {
+                say!(context.words, "no-versions-of", path = context.words.full_path(place))
+            }
+            None => say!(context.words, "no-versions"),
+        };
+        return Err(context.nothing_found(headline, &timeline, place.as_deref()));
+    }
+
+    let mut out = stdout();
+    for version in versions {
+        if context.json {
+            print_json(&mut out, &VersionJson::new(&timeline, version))?;
+        } else {
+            writeln!(out, "{}", version_line(context, &timeline, version))?;
+        }
+    }
+    out.flush()?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,75 @@
+//! Versions as `list`, `search` and `lost` print them.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Context;
+use crate::content::Digest;
+use crate::timeline::{Fidelity, Timeline, Version};
+use crate::words::{Words, pad};
+
+/// A version in JSON. A loss with no copy has a path and nulls.
+#[derive(Default, Serialize)]
+pub struct VersionJson<'t> {
+    id: Option<&'t str>,
+    path: Option<Cow<'t, str>>,
+    guessed_paths: Vec<Cow<'t, str>>,
+    time: Option<Timestamp>,
+    size: Option<u64>,
+    sha256: Option<Digest>,
+    fidelity: Option<Fidelity>,
+    sources: Vec<&'static str>,
+}
+
+impl<'t> VersionJson<'t> {
+    pub fn new(timeline: &Timeline, version: &'t Version) -> Self {
+        let mut sources: Vec<_> =
+            version.stores().into_iter().map(|store| timeline.store(store).source).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        Self {
+            id: Some(version.id.as_str()),
+            path: version.path.as_deref().map(Path::to_string_lossy),
+            guessed_paths: version
+                .guessed_paths
+                .iter()
+                .map(|guess| guess.to_string_lossy())
+                .collect(),
+            time: Some(version.time()),
+            size: Some(version.content.size()),
+            sha256: Some(version.content.digest()),
+            fidelity: Some(version.fidelity),
+            sources,
+        }
+    }
+
+    pub fn without_copy(path: Option<&'t Path>) -> Self {
+        Self { path: path.map(Path::to_string_lossy), ..Self::default() }
+    }
+}
+
+pub fn stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+pub fn version_line(
+    Context { words, .. }: &Context,
+    timeline: &Timeline,
+    version: &Version,
+) -> String {
+    let (time, size) = (words.moment(version.time()), words.size(version.content.size()));
+    let (name, stores) = (words.version_name(version), words.stores_of(timeline, version));
+    format!(
+        "{:14}  {time}  {}  {size:>10}  {name}  ({stores})",
+        version.id,
+        fidelity_column(words, version)
+    )
+}
+
+pub fn fidelity_column(words: &Words, version: &Version) -> String {
+    pad(&words.fidelity(version.fidelity), 7)
+}

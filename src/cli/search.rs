@@ -1,0 +1,135 @@
+use std::io::Write;
+use std::sync::Arc;
+
+use regex::RegexBuilder;
+use serde::Serialize;
+
+use super::context::print_json;
+use super::listing::{VersionJson, stdout, version_line};
+use super::{Context, Exit, Failure};
+use crate::content::Contents;
+use crate::search::{self, Index, Match, Pattern, Query, Sieve};
+use crate::text;
+use crate::timeline::{Timeline, Version};
+use crate::words::say;
+
+const LINES_SHOWN: usize = 3;
+
+/// Find versions that contain a text, or whose path does
+///
+/// Case, accents and runs of white space are ignored.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A line or a name, as you remember it
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// Add near matches: a typo, swapped or missing words
+    #[arg(long, conflicts_with = "regex")]
+    fuzzy: bool,
+    /// Read the text as a regular expression, which ignores case unless it starts with (?-i)
+    #[arg(long)]
+    regex: bool,
+}
+
+impl Args {
+    pub fn literal(text: Vec<String>) -> Self {
+        Self { text, fuzzy: false, regex: false }
+    }
+}
+
+#[derive(Serialize)]
+struct FoundJson<'t> {
+    #[serde(flatten)]
+    version: VersionJson<'t>,
+    matches: Vec<Match>,
+    near: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let typed = args.text.join(" ");
+    let query = Query::new(&typed, &context.host);
+    if query.is_empty() && !args.regex {
+        return Err(Failure::error(say!(context.words, "empty-search")));
+    }
+    let sieve =
+        Sieve::new(if args.regex { regex(&typed, context)? } else { Pattern::Text(query.clone()) });
+    let index = args.fuzzy.then(Arc::<Index>::default);
+    let onlookers = std::iter::once(sieve.onlooker()).chain(index.as_ref().map(Index::onlooker));
+    let timeline = context.timeline_of(Contents::watched_by(onlookers), None);
+
+    let literal = sieve.found(&timeline);
+    let near =
+        index.map(|index| search::near(&timeline, &query, &index.near(&query, || true), &literal));
+    let all = literal.into_iter().chain(near.into_iter().flatten());
+    let found: Vec<_> = all
+        .filter(|found| context.filter.admits(&timeline, &timeline.versions[found.version]))
+        .collect();
+    if found.is_empty() {
+        let headline = if args.fuzzy || args.regex {
+            say!(context.words, "no-match", text = typed)
+        } else {
+            say!(context.words, "no-literal-match", text = typed)
+        };
+        return Err(context.nothing_found(headline, &timeline, None));
+    }
+
+    let mut out = stdout();
+    for found in found {
+        let version = &timeline.versions[found.version];
+        let matches = match found.hit {
+            Some(hit) => vec![Match { line: hit.line + 1, text: hit.text.to_string() }],
+            None => sieve.matches(&version.content),
+        };
+        let matches = matches
+            .into_iter()
+            .map(|found| Match { line: version.line_in_file(found.line), ..found })
+            .collect();
+        print(&mut out, context, &timeline, version, (matches, found.near))?;
+    }
+    out.flush()?;
+    Ok(Exit::Done)
+}
+
+fn regex(typed: &str, context: &Context) -> Result<Pattern, Failure> {
+    let regex = RegexBuilder::new(typed).case_insensitive(true).multi_line(true).crlf(true).build();
+    regex.map(Pattern::Regex).map_err(|error| {
+        let reason = error
+            .to_string()
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ")
+            .to_owned();
+        Failure::error(say!(context.words, "bad-regex", pattern = typed, reason = reason))
+    })
+}
+
+fn print(
+    out: &mut impl Write,
+    context: &Context,
+    timeline: &Timeline,
+    version: &Version,
+    (matches, near): (Vec<Match>, bool),
+) -> Result<(), Failure> {
+    if context.json {
+        return print_json(
+            out,
+            &FoundJson { version: VersionJson::new(timeline, version), matches, near },
+        );
+    }
+    let remark =
+        if near { format!("  {}", say!(context.words, "near-match")) } else { String::new() };
+    writeln!(out, "{}{remark}", version_line(context, timeline, version))?;
+    for Match { line, text } in matches.iter().take(LINES_SHOWN) {
+        writeln!(out, "{line:>8}: {}", text::printable(&text.trim().replace('\t', " ")))?;
+    }
+    if matches.len() > LINES_SHOWN {
+        writeln!(
+            out,
+            "{:10}{}",
+            "",
+            say!(context.words, "more-matches", count = matches.len() - LINES_SHOWN)
+        )?;
+    }
+    Ok(())
+}

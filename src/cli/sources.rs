@@ -1,0 +1,72 @@
+use std::borrow::Cow;
+use std::io::Write;
+
+use serde::Serialize;
+
+use super::context::print_json;
+use super::listing::stdout;
+use super::{Context, Exit, Failure};
+use crate::timeline::{Problem, Trouble};
+use crate::words::say;
+
+#[derive(Serialize)]
+struct StoreJson<'t> {
+    source: &'static str,
+    program: &'t str,
+    path: Cow<'t, str>,
+    found: bool,
+    versions: usize,
+    /// There may be more problems than are listed.
+    problem_count: usize,
+    problems: Vec<ProblemJson<'t>>,
+}
+
+#[derive(Serialize)]
+struct ProblemJson<'t> {
+    path: Cow<'t, str>,
+    #[serde(flatten)]
+    trouble: &'t Trouble,
+}
+
+impl<'t> From<&'t Problem> for ProblemJson<'t> {
+    fn from(Problem { place, trouble }: &'t Problem) -> Self {
+        Self { path: place.to_string_lossy(), trouble }
+    }
+}
+
+pub fn run(context: &Context) -> Result<Exit, Failure> {
+    let (timeline, words) = (context.timeline(), &context.words);
+    let mut out = stdout();
+    for (visit, versions) in timeline.tally() {
+        let store = &visit.store;
+        if context.json {
+            let row = StoreJson {
+                source: store.source,
+                program: &store.program,
+                path: store.place.to_string_lossy(),
+                found: visit.found,
+                versions,
+                problem_count: visit.problem_count,
+                problems: visit.problems.iter().map(Into::into).collect(),
+            };
+            print_json(&mut out, &row)?;
+            continue;
+        }
+        let holds = words.holdings(visit, versions);
+        writeln!(
+            out,
+            "{} [{}]: {holds}\n  {}",
+            words.store(store),
+            store.source,
+            words.path(&store.place)
+        )?;
+        for problem in words.problems(visit) {
+            writeln!(out, "  ! {problem}")?;
+        }
+    }
+    if timeline.versions.is_empty() && !context.json {
+        writeln!(out, "\n{}", say!(words, "no-versions"))?;
+    }
+    out.flush()?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,119 @@
+//! One state of a file, ready to be compared.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use crate::content::{LOAD_LIMIT, LoadError};
+use crate::timeline::{Mode, Version};
+use crate::{disk, text};
+
+#[derive(Debug, Default)]
+pub struct Side {
+    pub exists: bool,
+    pub size: u64,
+    pub mode: Option<Mode>,
+    /// Missing only if there are too many to load.
+    pub(super) bytes: Option<Vec<u8>>,
+    text: Option<String>,
+    /// Each line's place in the text, without its line end.
+    lines: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnds {
+    Unix,
+    Windows,
+    Mixed,
+}
+
+impl Side {
+    pub fn new(bytes: Vec<u8>, mode: Option<Mode>) -> Self {
+        let text = text::decode(&bytes).map(String::from);
+        let lines =
+            text.iter().flat_map(|text| text.split_inclusive('\n')).scan(0, |start, line| {
+                let body = line
+                    .strip_suffix('\n')
+                    .map_or(line, |line| line.strip_suffix('\r').unwrap_or(line));
+                let range = *start..*start + body.len();
+                *start += line.len();
+                Some(range)
+            });
+        Self {
+            exists: true,
+            size: bytes.len() as u64,
+            mode,
+            lines: lines.collect(),
+            text,
+            bytes: Some(bytes),
+        }
+    }
+
+    pub fn absent() -> Self {
+        Self { exists: false, ..Self::new(Vec::new(), None) }
+    }
+
+    pub fn of_version(version: &Version) -> Result<Self, LoadError> {
+        match version.content.load() {
+            Err(LoadError::TooLarge) => Ok(Self::unloaded(version.content.size(), version.mode())),
+            bytes => Ok(Self::new(bytes?, version.mode())),
+        }
+    }
+
+    pub fn on_disk(path: &Path) -> io::Result<Self> {
+        let metadata = match path.symlink_metadata() {
+            Err(error) if disk::is_absent(&error) => return Ok(Self::absent()),
+            metadata => metadata?,
+        };
+        let mode = disk::permissions(&metadata).map(Mode::File);
+        if metadata.is_symlink() {
+            Ok(Self::new(
+                path.read_link()?.into_os_string().into_encoded_bytes(),
+                Some(Mode::Symlink),
+            ))
+        } else if metadata.len() > LOAD_LIMIT {
+            Ok(Self::unloaded(metadata.len(), mode))
+        } else {
+            Ok(Self::new(disk::read(path, LOAD_LIMIT)?, mode))
+        }
+    }
+
+    fn unloaded(size: u64, mode: Option<Mode>) -> Self {
+        Self { exists: true, size, mode, ..Self::default() }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn line(&self, number: usize) -> &str {
+        self.text().zip(self.lines.get(number)).map_or("", |(text, range)| &text[range.clone()])
+    }
+
+    pub(super) fn line_ends(&self) -> Option<LineEnds> {
+        let text = self.text()?;
+        match (text.matches('\n').count(), text.matches("\r\n").count()) {
+            (0, _) => None,
+            (_, 0) => Some(LineEnds::Unix),
+            (all, windows) if all == windows => Some(LineEnds::Windows),
+            _ => Some(LineEnds::Mixed),
+        }
+    }
+
+    /// The encoding, and whether a byte order mark announces it. An empty file has neither.
+    pub(super) fn encoding(&self) -> Option<(&'static Encoding, bool)> {
+        let bytes =
+            self.bytes.as_deref().filter(|bytes| !bytes.is_empty() && self.text.is_some())?;
+        Some((text::encoding(bytes), Encoding::for_bom(bytes).is_some()))
+    }
+
+    pub(super) fn ends_in_newline(&self) -> Option<bool> {
+        self.text().filter(|text| !text.is_empty()).map(|text| text.ends_with('\n'))
+    }
+}

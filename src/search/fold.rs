@@ -1,0 +1,69 @@
+//! Text without what search ignores: case, accents, Unicode form and runs of white space.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    fold_onto(&mut folded, text);
+    folded
+}
+
+/// Appends the folded text, with one space between its words and none around them.
+pub fn fold_onto(folded: &mut String, text: &str) {
+    let start = folded.len();
+    for word in text.split_whitespace() {
+        let before_space = folded.len();
+        if before_space > start {
+            folded.push(' ');
+        }
+        let before_word = folded.len();
+        fold_word(folded, word);
+        if folded.len() == before_word {
+            folded.truncate(before_space);
+        }
+    }
+}
+
+fn fold_word(folded: &mut String, word: &str) {
+    if word.is_ascii() {
+        let start = folded.len();
+        folded.push_str(word);
+        return folded[start..].make_ascii_lowercase();
+    }
+    // Composing again keeps a Hangul syllable from matching the start of a longer one.
+    let letters = word.nfkd().flat_map(char::to_lowercase).filter(|&c| !is_ignored(c)).nfc();
+    for letter in letters {
+        match letter {
+            'ß' => folded.push_str("ss"),
+            'ς' => folded.push('σ'),
+            'ı' => folded.push('i'),
+            '‘' | '’' => folded.push('\''),
+            '“' | '”' => folded.push('"'),
+            _ => folded.push(letter),
+        }
+    }
+}
+
+/// Accents, invisible marks, and the space that a free-standing accent decomposes to.
+fn is_ignored(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{fe0f}' | ' ')
+}
+
+/// Where in a line the already folded `needle` stands.
+pub fn locate(line: &str, needle: &str) -> Vec<Range<usize>> {
+    let mut folded = String::new();
+    let mut origins: Vec<Range<usize>> = Vec::new();
+    for (start, grapheme) in line.grapheme_indices(true) {
+        if !grapheme.starts_with(char::is_whitespace) {
+            fold_word(&mut folded, grapheme);
+        } else if !folded.ends_with(' ') {
+            folded.push(' ');
+        }
+        origins.resize(folded.len(), start..start + grapheme.len());
+    }
+    let found = folded.match_indices(needle).filter(|_| !needle.is_empty());
+    found.map(|(at, _)| origins[at].start..origins[at + needle.len() - 1].end).collect()
+}

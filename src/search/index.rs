@@ -1,0 +1,186 @@
+//! All texts in memory, for answering as fast as someone types.
+//!
+//! Versions share most of their lines. So each distinct line is folded and tested once, and a text
+//! is only a list of line numbers. Nothing here is ever written to disk.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use memchr::memmem;
+use parking_lot::RwLock;
+use rayon::prelude::*;
+
+use super::fold::fold_onto;
+use super::near::Near;
+use super::{Hit, Hits, Query};
+use crate::content::{Content, Digest, LineNumber, LinePool, Onlooker};
+use crate::text;
+
+/// Texts that arrive after this many bytes are in use are read from their stores for each search.
+const BUDGET: usize = 320 << 20;
+/// A match that runs over a line end is looked for by up to this many of its first words.
+const OPENING_WORDS: usize = 6;
+const NEAR_LINES: usize = 200;
+
+pub struct Index {
+    texts: RwLock<Texts>,
+    budget: usize,
+}
+
+#[derive(Default)]
+struct Texts {
+    pool: LinePool,
+    /// The pool's lines, folded, each followed by a newline.
+    folded: String,
+    folded_ends: Vec<usize>,
+    pooled: Vec<(Digest, Box<[LineNumber]>)>,
+    pooled_lines: usize,
+    unpooled: Vec<Content>,
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self::within(BUDGET)
+    }
+}
+
+impl Index {
+    pub(super) fn within(budget: usize) -> Self {
+        Self { texts: RwLock::default(), budget }
+    }
+
+    /// Fills the index as a scan goes by.
+    pub fn onlooker(self: &Arc<Self>) -> Onlooker {
+        let index = self.clone();
+        Box::new(move |content, text| index.add(content, text))
+    }
+
+    fn add(&self, content: &Content, text: &str) {
+        let texts = &mut *self.texts.write();
+        if (texts.folded.len() + text.len()) * 2
+            + texts.folded_ends.len() * 24
+            + texts.pooled_lines * 4
+            > self.budget
+        {
+            return texts.unpooled.push(content.clone());
+        }
+        let lines = texts.pool.add(text.as_bytes());
+        texts.pooled_lines += lines.len();
+        texts.pooled.push((content.digest(), lines));
+        for new in texts.folded_ends.len()..texts.pool.len() {
+            fold_onto(
+                &mut texts.folded,
+                &String::from_utf8_lossy(texts.pool.line(new as LineNumber)),
+            );
+            texts.folded.push('\n');
+            texts.folded_ends.push(texts.folded.len());
+        }
+    }
+
+    /// The first literal match in each text that is held in memory.
+    pub fn literal(&self, query: &Query) -> Hits {
+        let texts = self.texts.read();
+        let may_open = texts.lines_that_may_open(&query.folded);
+        let mut shown = HashMap::new();
+        let first_matches = texts.pooled.iter().filter_map(|(digest, lines)| {
+            let opens = |&at: &usize| {
+                may_open[lines[at] as usize] && texts.opens(&lines[at..], &query.folded)
+            };
+            let at = (0..lines.len()).find(opens)?;
+            let text: &Arc<str> =
+                shown.entry(lines[at]).or_insert_with(|| texts.snippet(lines[at], query));
+            Some((*digest, Hit { line: at, text: text.clone(), nearness: None }))
+        });
+        first_matches.collect()
+    }
+
+    /// The first literal match in each text that did not fit in memory, while `wanted` holds.
+    pub fn literal_on_disk(&self, query: &Query, wanted: impl Fn() -> bool) -> Hits {
+        let unpooled = self.texts.read().unpooled.clone();
+        let first_match = |content: &Content| {
+            let bytes = content.load().ok()?;
+            let text = text::decode(&bytes).filter(|text| query.is_in(text))?;
+            let line = *query.lines_in(&text).first()?;
+            let text = super::snippet(text.lines().nth(line)?, query).into();
+            Some((content.digest(), Hit { line, text, nearness: None }))
+        };
+        unpooled.iter().take_while(|_| wanted()).filter_map(first_match).collect()
+    }
+
+    /// The nearest line in each text that has one of the nearest lines overall, while `wanted` holds.
+    pub fn near(&self, query: &Query, wanted: impl Fn() -> bool + Sync) -> Hits {
+        let (texts, near) = (self.texts.read(), Near::new(query));
+        let numbers =
+            (0..texts.folded_ends.len() as LineNumber).into_par_iter().filter(|_| wanted());
+        let mut scored: Vec<_> =
+            numbers.filter_map(|line| Some((near.score(texts.line(line))?, line))).collect();
+        scored.retain(|&(_, line)| !texts.line(line).contains(&query.folded));
+        scored.sort_unstable_by_key(|&(score, line)| {
+            (std::cmp::Reverse(score), texts.line(line).len(), texts.line(line))
+        });
+        scored.truncate(NEAR_LINES * 5);
+        scored.sort_by_cached_key(|&(score, line)| {
+            std::cmp::Reverse((score, near.orderliness(texts.line(line))))
+        });
+
+        let mut nearness = vec![0; texts.folded_ends.len()];
+        for &(score, line) in scored.iter().take(NEAR_LINES) {
+            nearness[line as usize] = score;
+        }
+        let nearest_lines = texts.pooled.iter().filter_map(|(digest, lines)| {
+            let scores = lines.iter().map(|&line| nearness[line as usize]).enumerate();
+            let (at, score) =
+                scores.filter(|&(_, score)| score > 0).rev().max_by_key(|&(_, score)| score)?;
+            Some((
+                *digest,
+                Hit { line: at, text: texts.snippet(lines[at], query), nearness: Some(score) },
+            ))
+        });
+        nearest_lines.collect()
+    }
+}
+
+impl Texts {
+    /// A folded line.
+    fn line(&self, number: LineNumber) -> &str {
+        let number = number as usize;
+        let start = number.checked_sub(1).map_or(0, |previous| self.folded_ends[previous]);
+        &self.folded[start..self.folded_ends[number] - 1]
+    }
+
+    fn snippet(&self, number: LineNumber, query: &Query) -> Arc<str> {
+        super::snippet(&String::from_utf8_lossy(self.pool.line(number)), query).into()
+    }
+
+    /// For each line, whether it holds the query's opening words or ends in the first few of them.
+    fn lines_that_may_open(&self, query: &str) -> Vec<bool> {
+        let mut cuts = query.match_indices(' ').map(|(space, _)| &query[..space]);
+        let mut needles: Vec<_> =
+            cuts.by_ref().take(OPENING_WORDS - 1).map(|start| format!("{start}\n")).collect();
+        needles.push(cuts.next().unwrap_or(query).to_owned());
+
+        let mut may_open = vec![false; self.folded_ends.len()];
+        for needle in needles.iter().filter(|needle| !needle.is_empty()) {
+            let (finder, mut line, mut from) = (memmem::Finder::new(needle), 0, 0);
+            while let Some(found) = finder.find(&self.folded.as_bytes()[from..]) {
+                line += self.folded_ends[line..].partition_point(|&end| end <= from + found);
+                may_open[line] = true;
+                from = self.folded_ends[line];
+            }
+        }
+        may_open
+    }
+
+    /// Whether a match starts on the first of these lines.
+    fn opens(&self, lines: &[LineNumber], query: &str) -> bool {
+        let first = self.line(lines[0]);
+        first.contains(query)
+            || query.match_indices(' ').any(|(space, _)| {
+                let later =
+                    lines[1..].iter().map(|&line| self.line(line)).filter(|line| !line.is_empty());
+                let later = later.flat_map(|line| std::iter::once(b' ').chain(line.bytes()));
+                first.ends_with(&query[..space])
+                    && later.take(query.len() - space).eq(query[space..].bytes())
+            })
+    }
+}

@@ -1,0 +1,64 @@
+//! Narrowing the timeline by time, store and path.
+
+use std::path::Path;
+
+use globset::GlobMatcher;
+use jiff::Timestamp;
+
+use super::{Event, Loss, Timeline, Version};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub since: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+    /// Beginnings of source names. Any one will do.
+    pub sources: Vec<String>,
+    /// Patterns for the file or a folder above it. Any one will do.
+    pub paths: Vec<GlobMatcher>,
+}
+
+impl Filter {
+    pub fn is_set(&self) -> bool {
+        self.since.is_some()
+            || self.until.is_some()
+            || !self.sources.is_empty()
+            || !self.paths.is_empty()
+    }
+
+    /// A version passes if one sighting is both in time and from a wanted store.
+    pub fn admits(&self, timeline: &Timeline, version: &Version) -> bool {
+        (self.paths.is_empty() || version.likely_paths().any(|path| self.admits_path(path)))
+            && version.seen.iter().any(|seen| {
+                self.admits_time(seen.sighting.time)
+                    && self.admits_source(timeline.store(seen.store).source)
+            })
+    }
+
+    /// A loss passes by when it happened, not by the age of its copy.
+    pub fn admits_loss(&self, timeline: &Timeline, loss: &Loss) -> bool {
+        let mut stores = loss.copy.iter().flat_map(Version::stores);
+        self.admits_time(loss.time)
+            && (self.paths.is_empty() || loss.place().is_some_and(|path| self.admits_path(path)))
+            && (self.sources.is_empty()
+                || stores.any(|store| self.admits_source(timeline.store(store).source)))
+    }
+
+    pub fn admits_event(&self, event: &Event) -> bool {
+        self.admits_time(event.time)
+            && (self.paths.is_empty()
+                || event.targets().any(|target| self.admits_path(target.base())))
+    }
+
+    pub fn admits_path(&self, path: &Path) -> bool {
+        self.paths.is_empty()
+            || self.paths.iter().any(|glob| path.ancestors().any(|part| glob.is_match(part)))
+    }
+
+    fn admits_time(&self, time: Timestamp) -> bool {
+        self.since.is_none_or(|since| time >= since) && self.until.is_none_or(|until| time <= until)
+    }
+
+    fn admits_source(&self, source: &str) -> bool {
+        self.sources.is_empty() || self.sources.iter().any(|wanted| source.starts_with(wanted))
+    }
+}

@@ -1,0 +1,91 @@
+//! A file that is gone: lost, or removed in the course of ordinary work?
+
+use std::path::Path;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::cause::Causes;
+use super::history::{History, Moment};
+use super::renames::Renames;
+use super::{Loss, LossState, not_before};
+use crate::disk;
+use crate::timeline::{Fact, Fidelity, Standing, Version};
+
+/// A folder's last change dates a disappearance only if the file was seen about as recently.
+const RECENT: SignedDuration = SignedDuration::from_hours(24);
+
+pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Loss> {
+    let was_there =
+        |moment: &&Moment| !matches!(moment.standing, Standing::Committed | Standing::Unsaved);
+    let last = history.moments.iter().rfind(was_there);
+    let last = last
+        .or_else(|| history.moments.iter().rfind(|moment| moment.standing == Standing::Unsaved));
+    let seen = last.map(|moment| moment.time).max(history.last_trace(&Fact::Existed))?;
+    let retired = history.last_trace(&Fact::Retired).is_some_and(|time| not_before(time, seen));
+    if (retired && !history.is_tracked()) || was_moved(history, seen) {
+        return None;
+    }
+
+    let folder_changed = last_change_around(history.path).max(seen);
+    let absent = history
+        .timeline
+        .traces_of(history.path)
+        .find(|trace| trace.fact == Fact::Absent && trace.time > seen);
+    let gone = absent.map_or(folder_changed, |trace| trace.time.min(folder_changed));
+    let cause = causes.of_removal(history.path, seen, gone);
+    let copy = best_copy(history);
+    if let (None, Some(copy)) = (&cause, copy) {
+        let left_behind_in_git = copy.is_committed() && !history.is_tracked();
+        if left_behind_in_git || renames.finds_twin(history.path, &copy.content, seen) {
+            return None;
+        }
+    }
+
+    let dated_by_folder = last.is_none_or(|last| last.standing != Standing::Outgoing)
+        && (history.is_tracked() || gone.duration_since(seen) < RECENT);
+    Some(Loss {
+        path: Some(history.path.to_owned()),
+        state: LossState::Missing,
+        time: cause.as_ref().map_or(if dated_by_folder { gone } else { seen }, |cause| cause.time),
+        cause,
+        copy: copy.cloned(),
+        lines_now: None,
+    })
+}
+
+/// The latest copy that is whole and has something in it, as the very latest may be the damage.
+fn best_copy<'t>(history: &History<'t>) -> Option<&'t Version> {
+    let merit = |moment: &&Moment| {
+        let Moment { version, standing, .. } = moment;
+        let was_in_the_folder = !matches!(standing, Standing::Committed | Standing::Unsaved);
+        (version.fidelity != Fidelity::Partial, version.content.size() > 0, was_in_the_folder)
+    };
+    history.moments.iter().max_by_key(merit).map(|moment| moment.version)
+}
+
+/// Whether a store saw the file, or a folder above it, move to a place that answers for it now.
+fn was_moved(history: &History, seen: Timestamp) -> bool {
+    history.path.ancestors().any(|moved| {
+        history.timeline.traces_of(moved).filter(|trace| not_before(trace.time, seen)).any(
+            |trace| {
+                let (Fact::MovedTo(place), Ok(rest)) =
+                    (&trace.fact, history.path.strip_prefix(moved))
+                else {
+                    return false;
+                };
+                let now: std::path::PathBuf = place.components().chain(rest.components()).collect();
+                now.symlink_metadata().is_ok()
+                    || history.timeline.versions_of(&now).next().is_some()
+            },
+        )
+    })
+}
+
+/// When the nearest folder that still exists last gained or lost an entry.
+fn last_change_around(path: &Path) -> Timestamp {
+    path.ancestors()
+        .skip(1)
+        .find_map(|folder| folder.metadata().ok())
+        .map(|it| disk::modified(&it))
+        .unwrap_or_default()
+}

@@ -1,0 +1,132 @@
+//! What was lost: the timeline held against the disk, with ordinary work left out.
+
+mod cause;
+mod damaged;
+mod history;
+mod missing;
+mod renames;
+mod staged;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::cause::Causes;
+use self::history::History;
+use self::renames::Renames;
+use super::{Event, Timeline, Version};
+use crate::disk;
+use crate::host::Host;
+
+/// How far two programs' times for one moment may differ. Git counts in whole seconds.
+const SLACK: SignedDuration = SignedDuration::from_secs(2);
+
+#[derive(Clone, Debug)]
+pub struct Loss {
+    /// Staged work that git kept without a name has none.
+    pub path: Option<PathBuf>,
+    pub state: LossState,
+    /// When it happened, as closely as is known.
+    pub time: Timestamp,
+    pub cause: Option<Arc<Event>>,
+    /// The last good version before the loss. A file can be known to have existed and have none.
+    pub copy: Option<Version>,
+    /// How many lines the damaged file has now.
+    pub lines_now: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LossState {
+    Missing,
+    Emptied,
+    /// Most of what it said is gone.
+    Replaced,
+    /// Thrown back to an older state.
+    Reverted,
+}
+
+/// What a set of losses is listed under: the event that did it, or else the folder.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Incident {
+    Event(Arc<Event>),
+    Unexplained(PathBuf),
+}
+
+impl Loss {
+    /// The path, or else the likeliest guess.
+    pub fn place(&self) -> Option<&Path> {
+        self.path.as_deref().or_else(|| self.copy.as_ref()?.likely_paths().next())
+    }
+
+    pub fn has_complete_copy(&self) -> bool {
+        self.copy.as_ref().is_some_and(|copy| copy.fidelity != super::Fidelity::Partial)
+    }
+}
+
+/// Every loss: those in the current folder first, then newest first.
+pub fn losses(timeline: &Timeline, host: &Host) -> Vec<Loss> {
+    let (causes, renames) = (Causes::new(timeline), Renames::new(host));
+    let loss_at = |path: &Path| {
+        let history = History::of(timeline, path);
+        if history.is_build_output(&host.home) {
+            return None;
+        }
+        match std::fs::symlink_metadata(path) {
+            Ok(now) if now.is_file() => damaged::loss(&history, &now, &causes),
+            Err(error) if disk::is_absent(&error) => missing::loss(&history, &causes, &renames),
+            _ => None,
+        }
+    };
+    let paths: Vec<_> = timeline.paths().filter(|path| path.is_absolute()).collect();
+    let mut losses: Vec<_> = paths.into_par_iter().filter_map(loss_at).collect();
+    losses.extend(staged::losses(timeline));
+    let elsewhere = |loss: &Loss| loss.place().is_some_and(|place| !place.starts_with(&host.cwd));
+    losses.sort_by_cached_key(|loss| (elsewhere(loss), Reverse(loss.time)));
+    losses
+}
+
+/// Losses under their incidents, which keep the order of their first losses.
+pub fn incidents<'l>(losses: impl IntoIterator<Item = &'l Loss>) -> Vec<(Incident, Vec<&'l Loss>)> {
+    let mut incidents: Vec<(Incident, Vec<&Loss>)> = Vec::new();
+    let mut places = std::collections::HashMap::new();
+    let mut gone_folders = std::collections::HashMap::new();
+    for loss in losses {
+        let folder = loss.place().and_then(Path::parent).unwrap_or(Path::new(""));
+        let (key, incident) = match &loss.cause {
+            Some(event) => (Ok(Arc::as_ptr(event)), Incident::Event(event.clone())),
+            None => {
+                let top = *gone_folders.entry(folder).or_insert_with(|| outermost_gone(folder));
+                (Err(top), Incident::Unexplained(top.to_owned()))
+            }
+        };
+        let place = *places.entry(key).or_insert(incidents.len());
+        if place == incidents.len() {
+            incidents.push((incident, Vec::new()));
+        }
+        incidents[place].1.push(loss);
+    }
+    incidents
+}
+
+/// The folder itself or, if it is gone, the highest folder that went with it.
+fn outermost_gone(folder: &Path) -> &Path {
+    let is_gone = |folder: &&Path| folder.parent().is_some() && !folder.exists();
+    folder.ancestors().take_while(is_gone).last().unwrap_or(folder)
+}
+
+/// Whether `time` is `moment` or later, allowing for clocks that disagree a little.
+fn not_before(time: Timestamp, moment: Timestamp) -> bool {
+    moment.duration_since(time) <= SLACK
+}
+
+fn coincide(one: Timestamp, other: Timestamp) -> bool {
+    not_before(one, other) && not_before(other, one)
+}
