@@ -27,6 +27,32 @@ const REBUILDABLE: &[&str] = &[
     ".parcel-cache",
 ];
 
+/// How the names of journals, locks, swap files, half-written files and compiler output look.
+const TRANSIENT_PREFIXES: &[&str] = &[".#", "~$", ".~lock.", ".tmp", ".goutputstream", ".nfs"];
+const TRANSIENT_SUFFIXES: &[&str] = &[
+    "-journal",
+    "-wal",
+    "-shm",
+    ".lock",
+    ".lck",
+    ".pid",
+    ".sock",
+    ".tmp",
+    ".temp",
+    ".swp",
+    ".swx",
+    ".part",
+    ".crdownload",
+    "~",
+    "#",
+    ".o",
+    ".obj",
+    ".pyc",
+    ".class",
+    ".aux",
+    ".synctex(busy)",
+];
+
 /// Opens a regular file for reading. A pipe or a device is an error, never a wait.
 pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
     let mut options = File::options();
@@ -104,6 +130,14 @@ pub fn normalise(path: &Path) -> PathBuf {
 /// Whether a folder of this name holds output that can be made again.
 pub fn is_rebuildable(name: &std::ffi::OsStr) -> bool {
     name.to_str().is_some_and(|name| REBUILDABLE.contains(&name))
+}
+
+/// Whether a file of this name is one that programs make and remove in their ordinary work.
+pub fn is_transient(name: &std::ffi::OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.contains(".tmp.")
+        || TRANSIENT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || TRANSIENT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 pub struct TestHome {
     root: PathBuf,
@@ -81,5 +82,40 @@ impl TestHome {
         let output = self.command("bash").args(["-euc", script]).output().unwrap();
         assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+}
+
+/// A child process that ends when this is dropped.
+pub struct Running(Child);
+
+impl TestHome {
+    /// Runs a bash script, and leaves its shell waiting with whatever it has opened.
+    pub fn start(&self, script: &str) -> Running {
+        self.start_as("bash", script)
+    }
+
+    /// Like [`Self::start`], with the shell passing for another program.
+    pub fn start_as(&self, program: &str, script: &str) -> Running {
+        let mut command = self.command("bash");
+        let script = format!("{script}\necho; read -r _");
+        command.args(["-c", r#"exec -a "$0" bash -euc "$1""#, program, &script]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let ready = BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new());
+        assert_ne!(ready.unwrap(), 0, "{script}");
+        Running(child)
+    }
+}
+
+impl Running {
+    pub fn pid(&self) -> u32 {
+        self.0.id()
+    }
+}
+
+impl Drop for Running {
+    /// Waiting closes the child's input, which also ends any children of its own that read it.
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }

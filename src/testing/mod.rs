@@ -5,7 +5,7 @@ mod sample;
 
 use proptest::test_runner::{Config, RngSeed};
 
-pub use home::TestHome;
+pub use home::{Running, TestHome};
 pub use sample::Sample;
 
 use crate::content::Contents;

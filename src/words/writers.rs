@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{Words, say};
-use crate::writers::{BlindSpot, Blocker, Note, Session, State, Writer};
+use crate::writers::{BlindSpot, Blocker, Note, Session, State, StopError, Writer};
 
 impl Words {
     /// What stands in the way, as one sentence.
@@ -127,6 +127,18 @@ impl Words {
         match minutes / 60 {
             0 => say!(self, "session-minutes", minutes = minutes),
             hours => say!(self, "session-hours", hours = hours, minutes = minutes % 60),
+        }
+    }
+
+    /// Why a session was not stopped, and what to do instead.
+    pub fn stop_error(&self, session: &Session, error: &StopError) -> String {
+        let (agent, pid) = (session.agent, session.pid());
+        match error {
+            StopError::RunsUs => say!(self, "stop-runs-us", agent = agent),
+            StopError::StillRunning => say!(self, "stop-still-running", agent = agent, pid = pid),
+            StopError::Io(error) => {
+                say!(self, "stop-failed", agent = agent, pid = pid, reason = error.to_string())
+            }
         }
     }
 

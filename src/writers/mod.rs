@@ -10,12 +10,15 @@ mod motion;
 mod places;
 mod program;
 mod targets;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use agents::{Session, State};
+pub use agents::{Session, State, StopError, stop};
 pub use findings::{BlindSpot, Blocker, Note, Writer};
 pub use targets::Targets;
 
@@ -76,7 +79,7 @@ impl Survey {
                 self.notes.extend(at_home.then(|| Note::Agent(session.clone())));
             } else if at_home {
                 self.blockers.push(Blocker::Agent { session: session.clone(), touched: None });
-            } else if let Some(path) = session.touched(processes, targets) {
+            } else if let Some(path) = session.touched(host, processes, targets) {
                 self.blockers
                     .push(Blocker::Agent { session: session.clone(), touched: Some(path) });
             }

@@ -4,7 +4,7 @@
 //! where the watch matters most.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -12,32 +12,6 @@ use super::{Blocker, Targets};
 use crate::disk;
 
 const TICK: Duration = Duration::from_millis(50);
-
-/// How the names of journals, locks, swap files, half-written files and compiler output look.
-const PASSING_PREFIXES: &[&str] = &[".#", "~$", ".~lock.", ".tmp", ".goutputstream", ".nfs"];
-const PASSING_SUFFIXES: &[&str] = &[
-    "-journal",
-    "-wal",
-    "-shm",
-    ".lock",
-    ".lck",
-    ".pid",
-    ".sock",
-    ".tmp",
-    ".temp",
-    ".swp",
-    ".swx",
-    ".part",
-    ".crdownload",
-    "~",
-    "#",
-    ".o",
-    ".obj",
-    ".pyc",
-    ".class",
-    ".aux",
-    ".synctex(busy)",
-];
 
 pub fn watch(targets: &Targets, duration: Duration) -> Vec<Blocker> {
     if duration.is_zero() {
@@ -122,7 +96,7 @@ struct Neighbours<'a> {
 impl<'a> Neighbours<'a> {
     fn of(folder: &'a Path) -> Self {
         let mut present = names(folder).unwrap_or_default();
-        present.retain(|name| !comes_and_goes(name));
+        present.retain(|name| !disk::is_transient(name) && !disk::is_rebuildable(name));
         Self { folder, present, missing: HashSet::new() }
     }
 
@@ -143,12 +117,4 @@ fn names(folder: &Path) -> Option<HashSet<OsString>> {
         Ok(entries) => entries.map(|entry| Some(entry.ok()?.file_name())).collect(),
         Err(error) => disk::is_absent(&error).then(HashSet::new),
     }
-}
-
-fn comes_and_goes(name: &OsStr) -> bool {
-    let text = name.to_string_lossy();
-    disk::is_rebuildable(name)
-        || text.contains(".tmp.")
-        || PASSING_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
-        || PASSING_SUFFIXES.iter().any(|suffix| text.ends_with(suffix))
 }

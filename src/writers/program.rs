@@ -38,7 +38,7 @@ impl<'a> Program<'a> {
         if !(INTERPRETERS.contains(&name) || SHELLS.contains(&name)) || self.is_shell_command() {
             return None;
         }
-        let at = self.args.iter().position(|arg| !is_option(arg))?;
+        let at = self.args.iter().position(|arg| !arg.as_encoded_bytes().starts_with(b"-"))?;
         Some(Self::new(&self.args[at], &self.args[at + 1..]))
     }
 
@@ -57,15 +57,4 @@ impl<'a> Program<'a> {
         let mut groups = self.args.iter().filter_map(|arg| arg.to_str()?.strip_prefix('-'));
         groups.any(|group| group.contains(letter) && group.chars().all(char::is_alphabetic))
     }
-
-    /// The arguments that are not options. The value of an option may be among them.
-    pub fn operands(&self) -> impl DoubleEndedIterator<Item = &'a OsStr> + use<'a> {
-        let end = self.args.iter().position(|arg| arg == "--").unwrap_or(self.args.len());
-        let before = self.args[..end].iter().filter(|arg| !is_option(arg));
-        before.chain(self.args[end..].iter().skip(1)).map(OsString::as_os_str)
-    }
-}
-
-pub fn is_option(arg: &OsStr) -> bool {
-    arg.as_encoded_bytes().starts_with(b"-")
 }

@@ -61,6 +61,10 @@ impl Targets {
             .collect()
     }
 
+    pub(super) fn first_met(&self, places: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+        places.into_iter().find_map(|place| self.meet(&place)).map(Path::to_owned)
+    }
+
     /// A target that is this place, lies in it, or holds it.
     pub(super) fn meet(&self, place: &Path) -> Option<&Path> {
         let place = comparable(&real(place));

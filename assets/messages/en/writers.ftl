@@ -51,3 +51,20 @@ session-in-background = { $state }, in the background
 session-minutes = { $minutes } min
 session-hours = { $hours } h { $minutes } min
 session-no-folder = an unknown folder
+
+## Stopping a session
+
+stop-runs-us = { $agent } is running unlose, so stopping it would end unlose too. It does not hold up a restore.
+stop-still-running = { $agent } (pid { $pid }) was asked to stop, and is still running. End it in its own window.
+stop-failed = { $agent } (pid { $pid }) could not be stopped: { $reason }. End it in its own window.
+
+## The writers command
+
+writers-none = No sign of anything writing to { $path }.
+writers-blocking = A restore of { $path } would have to wait:
+writers-sessions = { $count ->
+    [0] No agent is running.
+    [one] 1 agent is running:
+   *[other] { $count } agents are running:
+}
+writers-session = { $session } (pid { $pid }) in { $folder }: { $state }; started { $age } ago

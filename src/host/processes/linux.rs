@@ -116,8 +116,8 @@ pub fn deleted_files(process: &Process) -> impl Iterator<Item = DeletedFile> + u
     })
 }
 
-pub(super) fn terminate(process: &Process, boundary: Boundary) -> io::Result<bool> {
-    let Some(pid) = Pid::from_raw(process.pid.cast_signed()) else { return Ok(false) };
+pub(super) fn terminate(process: &Process, boundary: Boundary) -> io::Result<()> {
+    let Some(pid) = Pid::from_raw(process.pid.cast_signed()) else { return Ok(()) };
     // The handle is taken before the check, so whoever passes the check is who gets the signal.
     // Kernels before 5.3 have no such handles, and there a gap of microseconds remains.
     let handle = rustix::process::pidfd_open(pid, PidfdFlags::empty());
@@ -125,15 +125,14 @@ pub(super) fn terminate(process: &Process, boundary: Boundary) -> io::Result<boo
     let entry = procfs::process::Process::new(process.pid.cast_signed()).ok();
     if !entry.and_then(|entry| describe(&entry, boundary, boot)).is_some_and(|now| now.is(process))
     {
-        return Ok(false);
+        return Ok(());
     }
     let sent = match handle {
         Ok(handle) => rustix::process::pidfd_send_signal(handle, Signal::TERM),
         Err(_) => rustix::process::kill_process(pid, Signal::TERM),
     };
     match sent {
-        Ok(()) => Ok(true),
-        Err(Errno::SRCH) => Ok(false),
+        Ok(()) | Err(Errno::SRCH) => Ok(()),
         Err(error) => Err(error.into()),
     }
 }

@@ -56,8 +56,8 @@ impl Process {
         self.pid == other.pid && same_start
     }
 
-    /// Asks it to exit. Says whether it was still there; a later holder of its pid is left alone.
-    pub fn terminate(&self, host: &Host) -> io::Result<bool> {
+    /// Asks it to exit. If it has done so already, a later holder of its pid is left alone.
+    pub fn terminate(&self, host: &Host) -> io::Result<()> {
         system::terminate(self, Boundary::of(host))
     }
 }

@@ -16,16 +16,16 @@ pub(super) fn list(boundary: Boundary) -> io::Result<Vec<Process>> {
 }
 
 /// These systems signal by pid alone, so a short gap remains between the check and the signal.
-pub(super) fn terminate(process: &Process, boundary: Boundary) -> io::Result<bool> {
+pub(super) fn terminate(process: &Process, boundary: Boundary) -> io::Result<()> {
     let (system, pids) = read(ProcessesToUpdate::Some(&[Pid::from_u32(process.pid)]), boundary)?;
     let found = pids.first().and_then(|&pid| system.process(pid));
     let Some(found) = found.filter(|found| describe(found).is_some_and(|now| now.is(process)))
     else {
-        return Ok(false);
+        return Ok(());
     };
     // Windows has no polite signal for a console program.
     if found.kill_with(Signal::Term).unwrap_or_else(|| found.kill()) {
-        Ok(true)
+        Ok(())
     } else {
         Err(io::ErrorKind::PermissionDenied.into())
     }

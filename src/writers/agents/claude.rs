@@ -43,7 +43,7 @@ impl Announcement {
             return announced == real;
         }
         let announced = self.started_at.and_then(|time| Timestamp::from_millisecond(time).ok());
-        Agent::of(&Program::of(process)) == Some(Agent::Claude)
+        is_claude(process)
             && announced.is_some_and(|announced| {
                 process.started.duration_since(announced) < SignedDuration::from_secs(2)
             })
@@ -85,12 +85,18 @@ fn session(host: &Host, file: &Path, processes: &Processes) -> Option<Session> {
     let state = announcement
         .state()
         .unwrap_or_else(|| infer(host, Agent::Claude, &process, processes, &others).state);
+    // The id goes onto this program's command line when the session is stopped.
+    let is_job = |id: &String| is_claude(&process) && id.chars().all(char::is_alphanumeric);
     Some(Session {
         name: announcement.name,
-        job: announcement.job_id,
+        job: announcement.job_id.filter(is_job),
         logs: own,
         ..Session::new(Agent::Claude, &process, state)
     })
+}
+
+fn is_claude(process: &Process) -> bool {
+    Agent::of(&Program::of(process)) == Some(Agent::Claude)
 }
 
 fn roots(host: &Host) -> Vec<PathBuf> {

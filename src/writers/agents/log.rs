@@ -5,11 +5,13 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use jiff::{SignedDuration, Timestamp};
 use regex::bytes::Regex;
 use serde_json::Value;
 
 use crate::disk;
+use crate::shell::{self, Harm, Surroundings};
 
 /// A turn that has logged nothing for this long is over, whatever its last record says.
 const QUIET: SignedDuration = SignedDuration::from_mins(2);
@@ -36,28 +38,44 @@ pub fn is_mid_turn(log: &Path, verdict: Verdict, now: Timestamp) -> bool {
 }
 
 fn ends_mid_turn(log: &[u8], verdict: Verdict) -> bool {
-    let mut lines = log.rsplit(|&byte| byte == b'\n');
+    let mut lines = log.lines().rev();
     let last_word = lines.find_map(|line| verdict(&serde_json::from_slice(line).ok()?));
     // A record too long for the window is a tool's call or its result.
     last_word.unwrap_or(log.len() as u64 >= TURN_WINDOW)
 }
 
-/// The files that the agent's tools were given, and the folders that its commands ran in.
-pub fn places(log: &Path) -> BTreeSet<PathBuf> {
-    places_in(&end_of(log, PLACES_WINDOW))
+/// The files that the agent's tools were given, the folders that its commands ran in, and the
+/// places that those commands changed.
+pub fn places(log: &Path, home: &Path) -> BTreeSet<PathBuf> {
+    places_in(&end_of(log, PLACES_WINDOW), home)
 }
 
-/// The fields are found without parsing the records, as a long session logs tens of megabytes.
-/// Text that only quotes such a field has its quotes escaped, and does not match.
-fn places_in(log: &[u8]) -> BTreeSet<PathBuf> {
+fn places_in(log: &[u8], home: &Path) -> BTreeSet<PathBuf> {
+    let mut places = BTreeSet::new();
+    for record in log.lines() {
+        let (commands, paths): (Vec<_>, Vec<_>) =
+            fields(record).partition(|(name, _)| name == b"command");
+        let cwd = paths.iter().find(|(name, _)| name == b"cwd").map(|(_, cwd)| Path::new(cwd));
+        let surroundings = Surroundings { cwd, home: Some(home), ..Surroundings::default() };
+        for (_, command) in commands.iter().filter(|(_, command)| shell::may_harm(command)) {
+            places.extend(shell::read(command, surroundings).harms().iter().flat_map(Harm::reach));
+        }
+        places.extend(paths.iter().map(|(_, path)| cwd.unwrap_or(Path::new("")).join(path)));
+    }
+    places.retain(|place| place.is_absolute());
+    places
+}
+
+/// The fields that name places, at any depth. They are found without parsing the record, as a long
+/// session logs tens of megabytes. Text that only quotes such a field has its quotes escaped.
+fn fields(record: &[u8]) -> impl Iterator<Item = (&[u8], String)> {
     static FIELD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let names = "file_path|filePath|notebook_path|cwd";
-        Regex::new(&format!(r#"(?-u)"(?:{names})": ?("(?:[^"\\\n]|\\.)*")"#)).ok()
+        Regex::new(r#"(?-u)"(file_path|notebook_path|cwd|command)": ?("(?:[^"\\]|\\.)*")"#).ok()
     });
-    let fields = FIELD.iter().flat_map(|field| field.captures_iter(log));
-    let values: BTreeSet<_> = fields.filter_map(|field| Some(field.get(1)?.as_bytes())).collect();
-    let places = values.into_iter().filter_map(|value| serde_json::from_slice(value).ok());
-    places.filter(|place: &PathBuf| place.is_absolute()).collect()
+    FIELD.iter().flat_map(move |field| field.captures_iter(record)).filter_map(|field| {
+        let (_, [name, value]) = field.extract();
+        Some((name, serde_json::from_slice(value).ok()?))
+    })
 }
 
 fn last_written(log: &Path) -> Option<Timestamp> {
@@ -72,4 +90,13 @@ fn end_of(log: &Path, window: u64) -> Vec<u8> {
         file.take(window).read_to_end(&mut bytes)
     });
     bytes
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    use super::{claude, codex, gemini};
+    for verdict in [claude::turn_is_open, codex::turn_is_open, gemini::turn_is_open] {
+        ends_mid_turn(bytes, verdict);
+    }
+    assert!(places_in(bytes, Path::new("/home/dev")).iter().all(|place| place.is_absolute()));
 }

@@ -5,6 +5,10 @@ mod codex;
 mod gemini;
 mod log;
 mod recognise;
+mod stop;
+#[cfg(test)]
+#[cfg(target_os = "linux")]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +19,7 @@ use super::program::Program;
 use crate::host::processes::{Process, Processes};
 use crate::host::{Host, Reach};
 use recognise::Agent;
+pub use stop::{StopError, stop};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -75,11 +80,17 @@ impl Session {
     }
 
     /// A target that the session has reached from its own folder, by its log or its commands.
-    pub(super) fn touched(&self, processes: &Processes, targets: &Targets) -> Option<PathBuf> {
+    pub(super) fn touched(
+        &self,
+        host: &Host,
+        processes: &Processes,
+        targets: &Targets,
+    ) -> Option<PathBuf> {
         let commands = commands_of(&self.process, processes).into_iter();
         let folders = commands.filter_map(|command| command.cwd.clone());
-        let mut places = folders.chain(self.logs.iter().flat_map(|file| log::places(file)));
-        places.find_map(|place| targets.meet(&place)).map(Path::to_owned)
+        targets.first_met(
+            folders.chain(self.logs.iter().flat_map(|file| log::places(file, &host.home))),
+        )
     }
 }
 

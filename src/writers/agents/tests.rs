@@ -1,0 +1,219 @@
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::host::Clock;
+use crate::testing::{Running, TestHome, seeded};
+use crate::vault::Rescue;
+use crate::writers::{Blocker, check};
+
+fn running(host: &Host) -> Vec<Session> {
+    sessions(host, &Processes::read(host).unwrap())
+}
+
+fn states(home: &TestHome) -> Vec<State> {
+    running(&home.host()).iter().map(|session| session.state).collect()
+}
+
+fn blocks(home: &TestHome, target: &str) -> bool {
+    let survey = check(&home.host(), &Targets::new([home.path(target)]), &[], Duration::ZERO);
+    matches!(survey.blockers[..], [Blocker::Agent { .. }])
+}
+
+fn agent(home: &TestHome, program: &str) -> Running {
+    home.start_as(program, "mkdir -p work; cd work")
+}
+
+/// Writes what a current client says of itself, with some fields changed.
+fn announce(home: &TestHome, pid: u32, fields: Value) {
+    let ticks = Processes::read(&home.host()).unwrap().get(pid).unwrap().start_ticks.unwrap();
+    let mut announcement = json!({
+        "pid": pid, "sessionId": "s1", "cwd": home.path("work"), "procStart": ticks.to_string(),
+        "name": "work-06", "status": "busy",
+    });
+    announcement.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    home.write(format!(".claude/sessions/{pid}.json"), announcement.to_string());
+}
+
+fn write_log(home: &TestHome, file: &str, records: &[Value]) {
+    home.write(file, records.iter().map(|record| format!("{record}\n")).collect::<String>());
+}
+
+fn transcript(home: &TestHome, records: &[Value]) {
+    let slug = home.path("work").to_string_lossy().replace(['/', '.', '_'], "-");
+    write_log(home, &format!(".claude/projects/{slug}/s1.jsonl"), records);
+}
+
+fn said(role: &str, block: Value) -> Value {
+    json!({ "type": role, "message": { "content": [block], "stop_reason": null } })
+}
+
+fn text(role: &str, text: &str) -> Value {
+    said(role, json!({ "type": "text", "text": text }))
+}
+
+fn call(input: Value) -> Value {
+    said("assistant", json!({ "type": "tool_use", "input": input }))
+}
+
+#[test]
+fn an_agent_blocks_its_own_project_and_only_in_the_middle_of_a_turn() {
+    let home = TestHome::new();
+    let claude = agent(&home, "claude");
+    for (status, is_mid_turn) in [("busy", true), ("waiting", true), ("idle", false)] {
+        announce(&home, claude.pid(), json!({ "status": status }));
+        assert_eq!(blocks(&home, "work/gone/notes.md"), is_mid_turn);
+        assert!(!blocks(&home, "workshop/notes.md"));
+    }
+    assert_eq!(running(&home.host())[0].name.as_deref(), Some("work-06"));
+}
+
+#[test]
+fn an_agent_still_blocks_after_removing_its_own_folder() {
+    let home = TestHome::new();
+    let _claude = home.start_as("claude", "mkdir work; cd work; rmdir ../work");
+    transcript(&home, &[text("user", "Tidy up")]);
+    assert!(blocks(&home, "work/notes.md"));
+}
+
+#[test]
+fn an_announcement_left_by_a_killed_client_does_not_make_an_agent_of_the_next_holder_of_its_pid() {
+    let home = TestHome::new();
+    let bystander = agent(&home, "bash");
+    announce(&home, bystander.pid(), json!({ "procStart": "1" }));
+    home.sh("cd .claude/sessions; mkfifo 1.key; echo [] >2.json");
+    assert_eq!(states(&home), []);
+}
+
+#[test]
+fn a_session_blocks_what_it_has_touched_in_another_project() {
+    let home = TestHome::new();
+    let claude = agent(&home, "claude");
+    announce(&home, claude.pid(), json!({}));
+    let mut removal = call(json!({ "command": "cd ../other && rm -rf drafts" }));
+    removal["cwd"] = json!(home.path("work"));
+    let quotation = json!({ "file_path": home.path("other/quoted.md") }).to_string();
+    let edit = call(json!({ "file_path": home.path("other/a \"b\".md"), "content": quotation }));
+    transcript(&home, &[edit, removal]);
+
+    assert!(blocks(&home, "other/a \"b\".md") && blocks(&home, "other/drafts/one.md"));
+    assert!(!blocks(&home, "other/quoted.md"));
+}
+
+#[test]
+fn a_client_that_publishes_no_status_is_judged_by_its_log() {
+    let home = TestHome::new();
+    let _claude = agent(&home, "claude");
+    assert_eq!(states(&home), [State::Idle]);
+
+    let mut records = Vec::new();
+    for (record, state) in [
+        (text("user", "Tidy up"), State::Working),
+        (call(json!({})), State::Working),
+        (json!({ "type": "progress" }), State::Working),
+        (said("user", json!({ "type": "tool_result" })), State::Working),
+        (text("assistant", "Done."), State::Idle),
+        (call(json!({})), State::Working),
+        (text("user", "[Request interrupted by user for tool use]"), State::Idle),
+        (text("user", "Go on"), State::Working),
+    ] {
+        records.push(record);
+        transcript(&home, &records);
+        assert_eq!(states(&home), [state], "after {:?}", records.last());
+    }
+
+    let clock = Clock::starting_at(home.host().now() + SignedDuration::from_mins(10));
+    assert_eq!(running(&Host { clock, ..home.host() })[0].state, State::Idle);
+}
+
+#[test]
+fn codex_and_gemini_are_judged_by_their_logs() {
+    let event = |name: &str| json!({ "type": "event_msg", "payload": { "type": name } });
+    let cases = [
+        (
+            "codex",
+            ".codex/sessions/2026/03/12/rollout-1.jsonl",
+            event("task_started"),
+            event("turn_aborted"),
+        ),
+        (
+            "gemini",
+            ".gemini/tmp/work/chats/session-1.jsonl",
+            json!({ "type": "user" }),
+            json!({ "type": "gemini", "content": "done" }),
+        ),
+    ];
+    for (program, log, start, end) in cases {
+        let home = TestHome::new();
+        let _agent = agent(&home, program);
+        home.write(".gemini/tmp/work/.project_root", home.path("work").to_str().unwrap());
+        let records = [json!({ "payload": { "cwd": home.path("work") } }), start, end];
+        write_log(&home, log, &records[..2]);
+        assert_eq!(states(&home), [State::Working], "{program}");
+        write_log(&home, log, &records);
+        assert_eq!(states(&home), [State::Idle], "{program}");
+    }
+}
+
+#[test]
+fn a_running_command_means_work_and_a_tool_server_does_not() {
+    for (child, state) in [("sleep-like", State::Working), ("mcp-server", State::Unknown)] {
+        let home = TestHome::new();
+        let _aider = home.start_as("aider", &format!("bash -c 'echo; read -r _' {child}"));
+        assert_eq!(states(&home), [state]);
+    }
+}
+
+#[test]
+fn a_launcher_and_the_program_that_it_starts_are_one_session() {
+    let home = TestHome::new();
+    let _launcher = home.start_as("codex", "(exec -a /opt/vendor/codex bash -c 'echo; read -r _')");
+    assert_eq!(states(&home), [State::Idle]);
+}
+
+#[test]
+fn stop_ends_the_session_and_spares_a_later_holder_of_its_pid() {
+    let home = TestHome::new();
+    let (_claude, host) = (agent(&home, "claude"), home.host());
+    let session = running(&host).remove(0);
+
+    let mut earlier = session.clone();
+    earlier.process.start_ticks = Some(1);
+    stop(&host, &earlier, &Rescue::default()).unwrap();
+    let elsewhere = TestHome::new();
+    stop(&elsewhere.host(), &session, &Rescue::default()).unwrap();
+    assert_eq!(states(&home), [State::Idle]);
+
+    stop(&host, &session, &Rescue::default()).unwrap();
+    assert_eq!(states(&home), []);
+}
+
+#[test]
+fn a_background_session_is_stopped_through_its_own_program() {
+    let home = TestHome::new();
+    let program = home.path("claude");
+    let claude = agent(&home, program.to_str().unwrap());
+    let script = format!("#!/bin/sh\necho $@ >asked\nkill {}", claude.pid());
+    home.sh(&format!("echo '{script}' >claude; chmod +x claude"));
+    announce(&home, claude.pid(), json!({ "jobId": "4efa9862" }));
+
+    stop(&home.host(), &running(&home.host())[0], &Rescue::default()).unwrap();
+    assert_eq!(home.read("asked"), "stop 4efa9862\n");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_cut_or_altered_log_is_survived(end: usize, at: usize, byte: u8) {
+        let edit = call(json!({ "file_path": "/a/b", "command": "rm -r ~/c" }));
+        let mut log = format!("{}\n{edit}\n", text("user", "Tidy up")).into_bytes();
+        log.truncate(1 + end % log.len());
+        let at = at % log.len();
+        log[at] = byte;
+        log::fuzz(&log);
+    }
+}
