@@ -2,6 +2,8 @@
 
 mod commands;
 mod folders;
+#[cfg(target_os = "linux")]
+mod held_open;
 mod home;
 mod json_lines;
 mod patch;
@@ -19,6 +21,8 @@ pub use scan::Scan;
 /// Every source, the likeliest to hold a fresh loss first.
 const SOURCES: &[&dyn Source] = &[
     // Keep one source a line.
+    #[cfg(target_os = "linux")]
+    &held_open::HeldOpen,
     &vault::Vaults,
 ];
 

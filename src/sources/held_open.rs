@@ -1,0 +1,129 @@
+//! Deleted files that one of the user's processes still has open, on Linux.
+//!
+//! Their bytes last until that process closes them. This finds logs, databases and running scripts;
+//! editors close a file as soon as they have read it.
+
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use super::{FileCopy, Home, Scan, Source};
+use crate::host::processes::{DeletedFile, Processes, deleted_files};
+use crate::host::{Host, Reach};
+use crate::timeline::{Sighting, Standing, Store, StoreKind};
+
+/// Outside the home, files here are the system's, or were made to be deleted.
+const NOT_THE_USERS: &[&str] = &[
+    "/bin", "/dev", "/etc", "/lib", "/nix", "/proc", "/run", "/snap", "/sys", "/tmp", "/usr",
+    "/var",
+];
+/// Programs keep caches in these, wherever they are.
+const CACHES: &[&str] = &[".git", ".cache", ".tmp"];
+
+pub struct HeldOpen;
+
+impl Source for HeldOpen {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        let host = &scan.host;
+        if !home.is_own() || host.reach == Reach::OtherHome {
+            return;
+        }
+        let proc = Path::new("/proc");
+        let store = Store::new("held-open", "Linux", StoreKind::HeldOpen, proc);
+        let store = scan.report(Store { short_lived: true, ..store });
+        let Some(processes) = store.check(proc, Processes::read(host)) else { return };
+        let mut inodes = HashSet::new();
+        for process in processes.others() {
+            for file in deleted_files(process).filter(|file| is_the_users(file, host)) {
+                if inodes.insert((file.metadata.dev(), file.metadata.ino())) {
+                    store.saw_file(&file.link, |copy| sighting(&file, copy, &process.name));
+                }
+            }
+        }
+    }
+}
+
+fn sighting(file: &DeletedFile, copy: FileCopy, holder: &str) -> Sighting {
+    // Losing its name is a change to the inode, and the last one unless it is still written to.
+    let changed = Timestamp::new(file.metadata.ctime(), file.metadata.ctime_nsec() as i32);
+    Sighting {
+        standing: Standing::Outgoing,
+        mode: copy.mode,
+        occasion: Some(holder.into()),
+        ..Sighting::new(file.path.clone(), changed.unwrap_or(copy.modified))
+    }
+}
+
+fn is_the_users(file: &DeletedFile, host: &Host) -> bool {
+    let (Some(folder), Some(name)) = (file.path.parent(), file.path.file_name()) else {
+        return false;
+    };
+    let is_in_programs_folder = match folder.strip_prefix(&host.home) {
+        Ok(below) => {
+            below.as_os_str().as_encoded_bytes().starts_with(b".") || below.starts_with("snap")
+        }
+        // Memory files and shared memory are listed as if they had been at the top.
+        Err(_) => {
+            folder.parent().is_none() || NOT_THE_USERS.iter().any(|top| folder.starts_with(top))
+        }
+    };
+    // Someone who runs unlose in such a folder keeps work there, as under `/var/www`.
+    let is_near = folder.starts_with(&host.cwd)
+        && host.cwd.components().count() > 2
+        && !host.home.starts_with(&host.cwd);
+    let own_part = folder.strip_prefix(&host.home).unwrap_or(folder);
+    let is_cache = own_part
+        .iter()
+        .any(|part| crate::disk::is_rebuildable(part) || CACHES.iter().any(|cache| part == *cache));
+    // A file opened with `O_TMPFILE` never had a name, and is listed by its inode.
+    let never_named = name == format!("#{}", file.metadata.ino()).as_str();
+    file.metadata.len() > 0
+        && host.reaches(folder)
+        && (is_near || !is_in_programs_folder)
+        && !is_cache
+        && !never_named
+        && !crate::disk::is_transient(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestHome;
+
+    #[test]
+    fn a_file_that_a_process_holds_open_outlives_its_deletion() {
+        let home = TestHome::new();
+        let diary = home.write("work/diary.md", "the only copy\n");
+        let holder = home.start("exec 3<work/diary.md 4<work/diary.md; rm -r work");
+
+        let timeline = home.scan();
+        assert_eq!(timeline.texts_of(&diary), ["the only copy\n"]);
+        assert!(timeline.store(timeline.versions[0].stores()[0]).short_lived);
+
+        crate::vault::rescue(&timeline, &home.host(), crate::vault::Appetite::Modest).unwrap();
+        drop(holder);
+        assert_eq!(home.scan().texts_of(&diary), ["the only copy\n"]);
+    }
+
+    #[test]
+    fn litter_and_files_that_still_exist_are_no_finds() {
+        let home = TestHome::new();
+        let litter = [".config/app/db", "work/.cache/a", "work/target/a", "work/app.db-journal"];
+        let mut script = String::from("echo here >'kept (deleted)'; exec 9<'kept (deleted)'");
+        for (descriptor, name) in (3..).zip(litter) {
+            home.write(name, "litter\n");
+            script += &format!("; exec {descriptor}<{name}; rm {name}");
+        }
+        let _holder = home.start(&script);
+        assert_eq!(home.scan().versions.len(), 0);
+    }
+
+    #[test]
+    fn a_confined_run_does_not_look_into_a_process_that_works_elsewhere() {
+        let home = TestHome::new();
+        home.write("diary.md", "the only copy\n");
+        let _holder = home.start("exec 3<diary.md; rm diary.md; cd ..");
+        assert_eq!(home.scan().versions.len(), 0);
+    }
+}
