@@ -6,6 +6,7 @@
 mod cli;
 mod config;
 mod content;
+mod demo;
 mod diff;
 mod disk;
 mod host;

@@ -1,7 +1,9 @@
 //! The command line: one file a command.
 
 mod app;
+mod completions;
 mod context;
+mod demo;
 mod diff;
 mod failure;
 mod list;
@@ -13,6 +15,7 @@ mod search;
 mod show;
 mod sources;
 mod time;
+mod writers;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -53,6 +56,12 @@ enum Command {
     Diff(diff::Args),
     /// Show each store: where it is, how many versions it holds, and what could not be read
     Sources,
+    Writers(writers::Args),
+    /// Practise on a made-up accident in a temporary folder. Your own files are not touched
+    Demo,
+    Completions(completions::Args),
+    /// Print the manual page, in the format that `man` reads
+    Man,
 }
 
 /// Runs the command that `args` spell, the program's own name first.
@@ -79,6 +88,10 @@ impl Command {
             Self::Show(args) => show::run(args, context),
             Self::Diff(args) => diff::run(args, context),
             Self::Sources => sources::run(context),
+            Self::Writers(args) => writers::run(args, context),
+            Self::Demo => demo::run(context),
+            Self::Completions(args) => completions::run(args),
+            Self::Man => completions::man(),
         }
     }
 }

@@ -37,7 +37,7 @@ impl Language {
 
 /// Parsed on first use: a hook that has nothing to say should not pay for it.
 pub(super) struct Catalogue {
-    language: Language,
+    pub language: Language,
     bundle: OnceLock<FluentBundle<FluentResource>>,
 }
 

@@ -46,6 +46,10 @@ impl Words {
         }
     }
 
+    pub fn language(&self) -> Language {
+        self.catalogue.language
+    }
+
     /// Use [`say!`]. Arguments may be anybody's text, so they are made printable here.
     pub fn message(&self, key: &str, arguments: &[(&str, fluent_bundle::FluentValue)]) -> String {
         let safe = arguments.iter().map(|(name, value)| match value {

@@ -4,6 +4,9 @@
 #[path = "../../src/testing/home.rs"]
 mod home;
 
+mod demo;
+mod writers;
+
 use std::process::Command;
 
 use home::TestHome;
