@@ -1,6 +1,7 @@
 //! Bytes that some store holds, known by their digest and loaded again on demand.
 
 mod digest;
+mod landmarks;
 mod likeness;
 mod line_pool;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use parking_lot::{Mutex, RwLock};
 
 pub use digest::Digest;
+pub use landmarks::Landmarks;
 pub use likeness::Blur;
 pub use line_pool::{LineNumber, LinePool};
 
@@ -36,6 +38,7 @@ struct Shared {
 struct TextShape {
     lines: usize,
     likeness: u64,
+    landmarks: Landmarks,
 }
 
 /// A way to get at the bytes again.
@@ -67,8 +70,11 @@ impl Content {
     }
 
     fn new(digest: Digest, size: u64, text: Option<&str>) -> Self {
-        let shape =
-            text.map(|text| TextShape { lines: count_lines(text), likeness: likeness::key(text) });
+        let shape = text.map(|text| TextShape {
+            lines: count_lines(text),
+            likeness: likeness::key(text),
+            landmarks: Landmarks::of(text),
+        });
         Self(Arc::new(Shared { digest, size, shape, origins: Mutex::default() }))
     }
 
@@ -88,6 +94,10 @@ impl Content {
     /// A number that is equal for texts which some [`Blur`] might make equal.
     pub fn likeness(&self) -> Option<u64> {
         self.0.shape.map(|shape| shape.likeness)
+    }
+
+    pub fn landmarks(&self) -> Option<Landmarks> {
+        self.0.shape.map(|shape| shape.landmarks)
     }
 
     /// Notes another file that holds these bytes, in case the first store goes away.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -21,6 +22,7 @@ pub struct Scan {
     pub(super) findings: Mutex<Findings>,
     /// Folders that have been shown to the sources, and places that a source has claimed.
     visited: Mutex<HashSet<PathBuf>>,
+    folders: Mutex<Vec<Arc<Folder>>>,
     mentioned: Mutex<Vec<PathBuf>>,
     postponed: Mutex<Vec<Job>>,
     deadline: Mutex<Option<Instant>>,
@@ -33,6 +35,7 @@ impl Scan {
             host,
             contents,
             visited: Mutex::default(),
+            folders: Mutex::default(),
             mentioned: Mutex::default(),
             postponed: Mutex::default(),
             deadline: Mutex::default(),
@@ -62,6 +65,11 @@ impl Scan {
 
     /// The timeline of all that has been read so far. Any thread may ask, at any time.
     pub fn timeline(&self) -> Timeline {
+        self.draft().with_guesses()
+    }
+
+    /// Like [`Self::timeline`], but quicker: it loads nothing to guess where nameless bytes belong.
+    pub fn draft(&self) -> Timeline {
         let findings = self.findings.lock().clone();
         Timeline::new(findings)
     }
@@ -100,6 +108,11 @@ impl Scan {
         self.mentioned.lock().push(folder);
     }
 
+    /// The user's folders that have been listed so far. Work that is put off sees the most.
+    pub fn folders(&self) -> Vec<Arc<Folder>> {
+        self.folders.lock().clone()
+    }
+
     /// Puts off slow work until the likely places have been read.
     pub fn later(&self, job: impl FnOnce(&Scan) + Send + 'static) {
         self.postponed.lock().push(Box::new(job));
@@ -133,7 +146,10 @@ impl Scan {
                 self.host.reaches(&folder.path) && self.visited.lock().insert(folder.path.clone())
             })
             .par_bridge()
-            .for_each(|folder| SOURCES.iter().for_each(|source| source.read_folder(self, &folder)));
+            .for_each(|folder| {
+                SOURCES.iter().for_each(|source| source.read_folder(self, &folder));
+                self.folders.lock().push(Arc::new(folder));
+            });
     }
 
     fn read_mentioned_folders(&self) {

@@ -1,30 +1,26 @@
 //! From many stores' sightings to one list of versions.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Fidelity, Findings, Id, Lead, Name, Seen, Version, naming};
-use crate::content::{Blur, Digest};
+use hashbrown::HashMap;
+
+use super::{Fidelity, Findings, Id, Name, Seen, Version, naming};
+use crate::content::Blur;
 
 /// The versions, newest first.
 pub(super) fn versions(findings: &Findings) -> Vec<Version> {
+    let leads = naming::follow_clues(findings);
     let mut versions = Vec::new();
-    let mut places: HashMap<(Option<OsString>, Digest), usize> = HashMap::new();
-    for (seen, lead) in findings.seen.iter().zip(naming::name_all(findings)) {
-        let (path, guesses) = match lead {
-            Lead::Certain(path) => (Some(path), Vec::new()),
-            Lead::Guesses(guesses) => (None, guesses),
-        };
-        let place = match places.entry((path.clone().map(Into::into), seen.content.digest())) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(free) => {
-                versions.push(first_sighted(seen, path));
-                *free.insert(versions.len() - 1)
-            }
-        };
+    let mut places = HashMap::with_capacity(findings.seen.len());
+    for (seen, lead) in findings.seen.iter().zip(&leads) {
+        let (path, guesses) = (naming::path_of(seen, lead), lead.guesses());
+        let place = places.entry((path.map(Path::as_os_str), seen.content.digest()));
+        let place = *place.or_insert_with(|| {
+            versions.push(first_sighted(seen, path));
+            versions.len() - 1
+        });
         add_sighting(&mut versions[place], seen, guesses);
     }
     absorb_logged_text(&mut versions);
@@ -38,10 +34,24 @@ pub(super) fn versions(findings: &Findings) -> Vec<Version> {
     versions
 }
 
-fn first_sighted(seen: &Seen, path: Option<PathBuf>) -> Version {
+/// For bytes that several files held, one version with no path and with those files as its guesses.
+pub(super) fn shared_bytes(versions: &[Version]) -> Vec<Version> {
+    let mut by_bytes: Vec<_> = versions.iter().collect();
+    by_bytes.sort_by_key(|version| version.content.digest());
+    let groups = by_bytes.chunk_by(|a, b| a.content == b.content).filter(|group| group.len() > 1);
+    let nameless = groups.map(|group| Version {
+        id: Id::new(group[0].content.digest(), None),
+        path: None,
+        guessed_paths: group.iter().filter_map(|version| version.path.clone()).collect(),
+        ..group[0].clone()
+    });
+    nameless.collect()
+}
+
+fn first_sighted(seen: &Seen, path: Option<&Path>) -> Version {
     Version {
-        id: Id::new(seen.content.digest(), path.as_deref()),
-        path,
+        id: Id::new(seen.content.digest(), path),
+        path: path.map(Into::into),
         guessed_paths: Vec::new(),
         label: None,
         content: seen.content.clone(),
@@ -50,12 +60,12 @@ fn first_sighted(seen: &Seen, path: Option<PathBuf>) -> Version {
     }
 }
 
-fn add_sighting(version: &mut Version, seen: &Arc<Seen>, guesses: Vec<PathBuf>) {
+fn add_sighting(version: &mut Version, seen: &Arc<Seen>, guesses: &[PathBuf]) {
     version.fidelity = version.fidelity.min(seen.sighting.fidelity);
     version.seen.push(seen.clone());
     for guess in guesses {
-        if !version.guessed_paths.contains(&guess) {
-            version.guessed_paths.push(guess);
+        if !version.guessed_paths.contains(guess) {
+            version.guessed_paths.push(guess.clone());
         }
     }
     if let (None, None, Name::Clue(clue)) = (&version.path, &version.label, &seen.sighting.name) {
@@ -72,8 +82,8 @@ fn absorb_logged_text(versions: &mut Vec<Version>) {
         }
     }
     let mut moves = Vec::new();
-    for group in alike.values().filter(|group| group.len() > 1) {
-        for &logged in group {
+    for group in alike.into_values().filter(|group| group.len() > 1) {
+        for &logged in &group {
             let originals =
                 group.iter().filter(|&&other| is_image_of(&versions[logged], &versions[other]));
             let distance =

@@ -10,13 +10,14 @@ mod store;
 mod version;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use event::{Action, Event, GitMove, Target};
 pub use filter::Filter;
 pub use loss::{Incident, Loss, LossState, incidents, losses};
-pub use naming::{Clue, KnownPaths, Lead};
+pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use sighting::{Excerpt, Fact, Fidelity, Mode, Name, Sighting, Standing, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
 pub use version::{Id, Version};
@@ -51,6 +52,8 @@ pub struct Timeline {
     pub events: Vec<Arc<Event>>,
     pub visits: Vec<Visit>,
     files: BTreeMap<PathBuf, Record>,
+    /// Bytes that several files share, each once and without a path. Only ids lead here.
+    shared: OnceLock<Vec<Version>>,
 }
 
 /// All that is known of one path.
@@ -71,20 +74,29 @@ pub enum IdError {
 
 impl Timeline {
     pub fn new(mut findings: Findings) -> Self {
+        naming::unify_case(&mut findings);
         let versions = merge::versions(&findings);
-        let mut files: BTreeMap<PathBuf, Record> = BTreeMap::new();
+        findings.traces.sort_by_key(|trace| trace.time);
+        // Paths are slow to compare, so each is sorted into place only once.
+        let mut files: hashbrown::HashMap<&OsStr, Record> = hashbrown::HashMap::new();
         for (place, version) in versions.iter().enumerate() {
             if let Some(path) = &version.path {
-                files.entry(path.clone()).or_default().versions.push(place);
+                files.entry(path.as_os_str()).or_default().versions.push(place);
             }
         }
-        findings.traces.sort_by_key(|trace| trace.time);
-        for trace in findings.traces {
-            files.entry(trace.path.clone()).or_default().traces.push(trace);
+        for trace in &findings.traces {
+            files.entry(trace.path.as_os_str()).or_default().traces.push(trace.clone());
         }
+        let files = files.into_iter().map(|(path, record)| (path.into(), record)).collect();
         findings.events.sort_by_key(|event| std::cmp::Reverse(event.time));
         findings.events.dedup();
-        Self { versions, events: findings.events, visits: findings.visits, files }
+        Self {
+            versions,
+            events: findings.events,
+            visits: findings.visits,
+            files,
+            ..Self::default()
+        }
     }
 
     pub fn store(&self, id: StoreId) -> &Store {
@@ -123,17 +135,33 @@ impl Timeline {
     }
 
     /// The version whose id starts with this text.
+    ///
+    /// An id outlives what is learnt later. That of nameless bytes still leads to them once they
+    /// have a path, or several, and that of logged text leads to the raw copy that it has joined.
     pub fn find(&self, prefix: &str) -> Result<&Version, IdError> {
         let prefix = prefix.trim().to_ascii_lowercase();
-        let fits =
-            |version: &&Version| !prefix.is_empty() && version.id.as_str().starts_with(&prefix);
-        let fitting: Vec<_> = self.versions.iter().filter(fits).collect();
+        let fits = |id: Id| !prefix.is_empty() && id.as_str().starts_with(&prefix);
+        let mut fitting: Vec<_> = self.versions.iter().filter(|it| fits(it.id)).collect();
+        if fitting.is_empty() {
+            fitting.extend(self.versions.iter().filter(|it| it.former_ids().any(fits)));
+        }
         match fitting[..] {
             [] => Err(IdError::Unknown),
             [version] => Ok(version),
-            _ => fitting.iter().copied().find(|version| version.id.as_str() == prefix).ok_or_else(
-                || IdError::Ambiguous(fitting.iter().map(|version| version.id).collect()),
-            ),
+            _ => (self.without_path(&fitting).filter(|version| fits(version.id)))
+                .ok_or_else(|| IdError::Ambiguous(fitting.iter().map(|it| it.id).collect())),
         }
+    }
+
+    /// The nameless version of the bytes that these all hold, if they do.
+    fn without_path<'a>(&'a self, versions: &[&'a Version]) -> Option<&'a Version> {
+        let content = &versions.first()?.content;
+        if versions.iter().any(|version| version.content != *content) {
+            return None;
+        }
+        versions.iter().copied().find(|version| version.path.is_none()).or_else(|| {
+            let shared = self.shared.get_or_init(|| merge::shared_bytes(&self.versions));
+            shared.iter().find(|version| version.content == *content)
+        })
     }
 }

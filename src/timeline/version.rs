@@ -47,6 +47,12 @@ impl Version {
         self.seen.iter().filter(|seen| seen.content == self.content).map(|seen| seen.store)
     }
 
+    /// The ids of the logged texts that have been folded into it.
+    pub(super) fn former_ids(&self) -> impl Iterator<Item = Id> {
+        let folded = self.seen.iter().filter(|seen| seen.content != self.content);
+        folded.map(|seen| Id::new(seen.content.digest(), self.path.as_deref()))
+    }
+
     pub fn mode(&self) -> Option<Mode> {
         self.sightings().rev().find_map(|sighting| sighting.mode)
     }

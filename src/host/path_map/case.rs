@@ -38,22 +38,10 @@ pub struct Listings(Mutex<HashMap<PathBuf, Arc<Names>>>);
 type Names = HashMap<OsString, Vec<OsString>>;
 
 impl Listings {
-    pub fn spell(&self, path: &Path) -> PathBuf {
-        let mut spelled = PathBuf::new();
-        for part in path.components() {
-            let on_disk = match part {
-                Component::Normal(name) => self.only_match(&spelled, name),
-                _ => None,
-            };
-            spelled.push(on_disk.as_deref().unwrap_or(part.as_ref()));
-        }
-        spelled
-    }
-
-    fn only_match(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+    pub fn find(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
         match self.names_in(folder).get(&fold_case(name))?.as_slice() {
             [only] => Some(only.clone()),
-            _ => None,
+            _ => Some(name.to_owned()),
         }
     }
 

@@ -10,6 +10,7 @@ mod tests;
 mod uri;
 mod windows;
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -136,14 +137,23 @@ impl PathMap {
 
     /// The path with the letter case that the disk has, as far as the path exists.
     pub(crate) fn true_case(&self, path: &Path) -> PathBuf {
-        if self.ignores_case(path) && !self.is_elsewhere(path) {
-            self.listings.spell(path)
-        } else {
-            path.to_owned()
+        if !self.ignores_case(path) {
+            return path.to_owned();
         }
+        let mut spelled = PathBuf::new();
+        for part in path.components() {
+            let on_disk = self.name_on_disk(&spelled, part.as_ref());
+            spelled.push(on_disk.as_deref().unwrap_or(part.as_ref()));
+        }
+        spelled
     }
 
-    pub(super) fn targets(&self) -> impl Iterator<Item = &Path> {
+    /// How a folder spells a name, if it has it in any case.
+    pub(crate) fn name_on_disk(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+        (!self.is_elsewhere(folder)).then(|| self.listings.find(folder, name))?
+    }
+
+    pub(crate) fn targets(&self) -> impl Iterator<Item = &Path> {
         self.moves.iter().map(|(_, to)| to.as_path())
     }
 

@@ -1,8 +1,9 @@
 //! The paths that the stores mention, looked up by what another store kept of them.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use hashbrown::{HashMap, HashSet};
 
 use crate::timeline::{Fact, Findings, Name, Target};
 
@@ -51,14 +52,19 @@ impl<'a> KnownPaths<'a> {
 }
 
 fn forms(findings: &Findings) -> Vec<(&Path, String)> {
-    let distinct: HashSet<_> = mentioned(findings).map(Path::as_os_str).collect();
-    let mut paths = Vec::from_iter(distinct);
-    paths.sort_unstable();
-    let forms = paths.into_iter().map(Path::new).flat_map(|local| {
+    let forms = distinct_paths(findings).flat_map(|local| {
         let recorded = findings.map.recorded(local).into_iter();
         recorded.filter_map(move |form| Some((local, form.into_os_string().into_string().ok()?)))
     });
     forms.collect()
+}
+
+/// In order, so that nothing depends on which store was read first.
+pub(super) fn distinct_paths(findings: &Findings) -> impl Iterator<Item = &Path> {
+    let distinct: HashSet<_> = mentioned(findings).map(Path::as_os_str).collect();
+    let mut paths = Vec::from_iter(distinct);
+    paths.sort_unstable();
+    paths.into_iter().map(Path::new)
 }
 
 fn mentioned(findings: &Findings) -> impl Iterator<Item = &Path> {

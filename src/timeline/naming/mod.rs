@@ -1,13 +1,31 @@
 //! Names for nameless bytes, from what other stores know.
+//!
+//! The evidence is taken best first: the store's own clue, then equal bytes under a known path,
+//! and last, as a guess only, likeness to a known file.
 
+mod case;
 mod known;
+mod similar;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use hashbrown::HashMap;
+
+pub(super) use case::unify_case;
 pub use known::KnownPaths;
 
-use super::{Findings, Name, Seen};
+use super::{Fidelity, Findings, Name, Seen};
+use crate::content::{Content, Digest};
+
+/// Fewer bytes than this are equal by chance.
+const TELLING_SIZE: u64 = 16;
+/// Bytes that more files than this hold are boilerplate.
+const MAX_TWINS: usize = 8;
 
 /// Part of a path, or something computed from one, which a store kept in place of the path.
 pub trait Clue: Debug + Send + Sync {
@@ -16,8 +34,27 @@ pub trait Clue: Debug + Send + Sync {
         None
     }
 
-    /// The paths that fit.
+    /// The paths that fit. This runs each time that a timeline is built, so it leaves the disk alone.
     fn follow(&self, known: &KnownPaths) -> Lead;
+
+    /// Whether the bytes could be this file's, should they turn out to be equal or similar to it.
+    fn allows(&self, _path: &Path) -> bool {
+        true
+    }
+}
+
+/// Words to show for bytes, which say nothing of their path.
+#[derive(Debug)]
+pub struct Label(pub String);
+
+impl Clue for Label {
+    fn label(&self) -> Option<String> {
+        Some(self.0.clone())
+    }
+
+    fn follow(&self, _: &KnownPaths) -> Lead {
+        Lead::NOWHERE
+    }
 }
 
 /// Where a clue leads.
@@ -29,19 +66,87 @@ pub enum Lead {
 }
 
 impl Lead {
+    const NOWHERE: Self = Self::Guesses(Vec::new());
+
     /// Certain if just one path fits.
     pub fn among(mut paths: Vec<PathBuf>) -> Self {
         if paths.len() == 1 { Self::Certain(paths.remove(0)) } else { Self::Guesses(paths) }
     }
+
+    pub(super) fn guesses(&self) -> &[PathBuf] {
+        match self {
+            Self::Certain(_) => &[],
+            Self::Guesses(guesses) => guesses,
+        }
+    }
 }
 
-/// The path of each sighting, in order. Equal bytes under several paths may give several.
-pub(super) fn name_all(findings: &Findings) -> Vec<Lead> {
+/// The lead of each sighting, in order. One that has its own path needs none.
+pub(super) fn follow_clues(findings: &Findings) -> Vec<Lead> {
     let known = KnownPaths::new(findings);
-    let lead = |seen: &Seen| match &seen.sighting.name {
-        Name::Path(path) => Lead::Certain(path.clone()),
-        Name::Clue(clue) => clue.follow(&known),
-        Name::Unknown => Lead::Guesses(Vec::new()),
+    // The copies of one file often share their clue.
+    let mut followed = HashMap::new();
+    let leads = findings.seen.iter().map(|seen| match &seen.sighting.name {
+        Name::Clue(clue) => {
+            let lead = followed.entry(Arc::as_ptr(clue).cast::<()>());
+            lead.or_insert_with(|| clue.follow(&known)).clone()
+        }
+        Name::Path(_) | Name::Unknown => Lead::NOWHERE,
+    });
+    let mut leads: Vec<_> = leads.collect();
+    name_by_equal_bytes(&findings.seen, &mut leads);
+    leads
+}
+
+pub(super) fn path_of<'a>(seen: &'a Seen, lead: &'a Lead) -> Option<&'a Path> {
+    match (&seen.sighting.name, lead) {
+        (Name::Path(path), _) | (_, Lead::Certain(path)) => Some(path),
+        _ => None,
+    }
+}
+
+fn name_by_equal_bytes(seen: &[Arc<Seen>], leads: &mut [Lead]) {
+    let is_nameless = |seen: &Seen, lead: &Lead| path_of(seen, lead).is_none();
+    let nameless = seen.iter().zip(&*leads).filter(|(seen, lead)| is_nameless(seen, lead));
+    let telling = nameless.map(|(seen, _)| &seen.content).filter(|content| is_telling(content));
+    let mut twins: HashMap<Digest, BTreeSet<PathBuf>> =
+        telling.map(|content| (content.digest(), BTreeSet::new())).collect();
+    for (seen, lead) in seen.iter().zip(&*leads) {
+        if let Some(path) = path_of(seen, lead)
+            && seen.sighting.fidelity != Fidelity::Partial
+            && let Some(paths) = twins.get_mut(&seen.content.digest())
+            && paths.len() <= MAX_TWINS
+        {
+            paths.insert(path.to_owned());
+        }
+    }
+    twins.retain(|_, paths| (1..=MAX_TWINS).contains(&paths.len()));
+    for (seen, lead) in seen.iter().zip(leads).filter(|(seen, lead)| is_nameless(seen, lead)) {
+        let twins = twins.get(&seen.content.digest());
+        if let Some(better) = twins.and_then(|twins| choose(seen, lead.guesses(), twins)) {
+            *lead = better;
+        }
+    }
+}
+
+/// Picks among the files that held the same bytes: those that the clue names, else those it allows.
+fn choose(seen: &Seen, guesses: &[PathBuf], twins: &BTreeSet<PathBuf>) -> Option<Lead> {
+    let those_that = |fit: &dyn Fn(&PathBuf) -> bool| {
+        let paths: Vec<_> = twins.iter().filter(|path| fit(path)).cloned().collect();
+        (!paths.is_empty()).then(|| Lead::among(paths))
     };
-    findings.seen.iter().map(|seen| lead(seen)).collect()
+    those_that(&|path| guesses.contains(path))
+        .or_else(|| those_that(&|path| allows(seen, path)))
+        .or_else(|| guesses.is_empty().then(|| Lead::Guesses(twins.iter().cloned().collect())))
+}
+
+fn allows(seen: &Seen, path: &Path) -> bool {
+    match &seen.sighting.name {
+        Name::Clue(clue) => clue.allows(path),
+        Name::Path(_) | Name::Unknown => true,
+    }
+}
+
+fn is_telling(content: &Content) -> bool {
+    content.size() >= TELLING_SIZE
 }
