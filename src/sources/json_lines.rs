@@ -136,7 +136,7 @@ impl<'a> Text<'a> {
 /// Replaces each half of a surrogate pair that stands alone with U+FFFD.
 ///
 /// JavaScript logs one when it cuts an emoji in two, and writes U+FFFD when it saves such text.
-fn mend(json: &[u8]) -> Cow<'_, [u8]> {
+pub fn mend(json: &[u8]) -> Cow<'_, [u8]> {
     static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..").expect("a valid pattern")
     });

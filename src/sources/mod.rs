@@ -24,6 +24,7 @@ const SOURCES: &[&dyn Source] = &[
     #[cfg(target_os = "linux")]
     &held_open::HeldOpen,
     &vault::Vaults,
+    &vscode::VsCode,
 ];
 
 pub trait Source: Sync {

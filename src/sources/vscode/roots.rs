@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::sources::{Folder, Home};
 
+/// On Linux, macOS and Windows.
+const SETTINGS_FOLDERS: [&str; 3] = [".config", "Library/Application Support", "AppData/Roaming"];
+
 /// An editor's data folder, which holds `User`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DataRoot {
@@ -48,17 +51,23 @@ impl DataRoot {
         Self { path, program: program.to_owned(), is_server }
     }
 
+    /// Where VS Code itself would be, to say where we looked when there is no editor.
+    pub(super) fn usual(home: &Home) -> Self {
+        let settings = SETTINGS_FOLDERS.map(|folder| home.path.join(folder));
+        let folder = settings.iter().rfind(|folder| folder.exists()).unwrap_or(&settings[0]);
+        Self::new("Code", folder.join("Code"), false)
+    }
+
     fn has_the_shape(&self) -> bool {
-        let user = self.path.join("User");
-        let parts = ["History", "globalStorage", "workspaceStorage"];
-        user.is_dir() && parts.iter().any(|part| user.join(part).exists())
+        let parts = ["User/History", "User/globalStorage", "User/workspaceStorage", "User/Backups"];
+        let is_there = |part: &str| self.path.join(part).exists();
+        is_there("User") && parts.into_iter().any(is_there)
     }
 }
 
 /// The folders in which desktop programs keep their settings, on any system.
 fn settings_folders(home: &Home) -> Vec<PathBuf> {
-    let usual = [".config", "Library/Application Support", "AppData/Roaming"];
-    let usual = usual.map(|folder| home.path.join(folder));
+    let usual = SETTINGS_FOLDERS.map(|folder| home.path.join(folder));
     let moved = ["XDG_CONFIG_HOME", "APPDATA"].into_iter().filter_map(|name| home.var(name));
     let flatpaks = children(&home.path.join(".var/app")).into_iter().map(|app| app.join("config"));
     let snaps =

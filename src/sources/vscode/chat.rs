@@ -1,0 +1,223 @@
+//! The edits of a chat agent. Unlike History, these hold files as they were before, and deleted ones.
+//!
+//! Seen against state version 2 of VS Code 1.114, in `testdata/vscode.tar.gz`. Texts are the
+//! editor's, so they are UTF-8 whatever the file was.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::requests::{self, Request};
+use super::{DataRoot, file_name, parse_json};
+use crate::content::{Content, Digest};
+use crate::host::Uri;
+use crate::sources::{Reporter, Scan};
+use crate::timeline::{
+    Action, Event, Fact, Fidelity, Name, Sighting, Standing, Store, StoreKind, Target, Trouble,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct State {
+    /// The URI and hash of each file before the session first changed it.
+    initial_file_contents: Vec<(String, String)>,
+    timeline: Steps,
+    recent_snapshot: Snapshot,
+    /// What version 1 has in place of `timeline`.
+    linear_history: Vec<Snapshot>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Steps {
+    file_baselines: Vec<(IgnoredAny, Step)>,
+    operations: Vec<Step>,
+}
+
+/// A file at the start of a request, or one thing that was done to it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Step {
+    #[serde(rename = "type")]
+    kind: String,
+    uri: Uri,
+    request_id: String,
+    /// Counts the steps of the session.
+    epoch: u32,
+    #[serde(alias = "finalContent", alias = "initialContent")]
+    content: Option<String>,
+    old_uri: Uri,
+    new_uri: Uri,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Snapshot {
+    entries: Vec<Edited>,
+    stops: Vec<Snapshot>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Edited {
+    resource: String,
+    original_hash: String,
+    current_hash: String,
+}
+
+pub fn read(scan: &Scan, root: &DataRoot) {
+    let place = root.path.join("User/workspaceStorage");
+    let workspaces = std::fs::read_dir(&place).into_iter().flatten().flatten();
+    let edits = workspaces.map(|workspace| workspace.path().join("chatEditingSessions"));
+    let edits: Vec<_> = edits.filter(|folder| folder.exists()).collect();
+    if edits.is_empty() {
+        return;
+    }
+    let store = scan.report(Store::new("vscode-chat", &root.program, StoreKind::Snapshots, place));
+    let sessions = edits.par_iter().flat_map_iter(|folder| store.list(folder));
+    sessions.filter(|folder| folder.is_dir()).for_each(|folder| read_session(store, root, &folder));
+}
+
+fn read_session(store: Reporter, root: &DataRoot, folder: &Path) {
+    let file = folder.join("state.json");
+    let (bytes, stored) = file.exists().then(|| store.read(&file)).flatten().unzip();
+    let state = bytes.and_then(|bytes| store.check(&file, parse_json(&bytes)));
+    let state: State = state.unwrap_or_default();
+    let id = file_name(folder);
+    // Most sessions edit nothing, and their logs can be large.
+    let workspace = folder.ancestors().nth(2).filter(|_| state.steps().next().is_some());
+    let mut session = Session {
+        store,
+        root,
+        id,
+        texts: read_texts(store, &folder.join("contents")),
+        requests: workspace.map(|it| requests::read(store, it, id)).unwrap_or_default(),
+        stored: stored.unwrap_or_default(),
+        reported: HashSet::new(),
+    };
+    session.report(&state);
+
+    let hashes = state.initial_file_contents.iter().map(|(_, hash)| hash);
+    let missing = hashes.filter(|hash| !session.texts.contains_key(*hash)).count();
+    if missing > 0 {
+        store.problem(&file, Trouble::MissingCopies(missing));
+    }
+}
+
+/// By the start of their SHA-1, each with the time at which the window got round to storing it.
+fn read_texts(store: Reporter, folder: &Path) -> BTreeMap<String, (Content, Timestamp)> {
+    let text = |file: PathBuf| {
+        let hash = Some(file_name(&file)).filter(|name| !name.starts_with('.'))?;
+        let (bytes, stored) = store.read(&file)?;
+        Some((hash.to_owned(), (store.scan.contents.in_file(&bytes, &file), stored)))
+    };
+    store.list(folder).into_iter().filter_map(text).collect()
+}
+
+impl State {
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        let baselines = self.timeline.file_baselines.iter().map(|(_, baseline)| baseline);
+        baselines.chain(&self.timeline.operations)
+    }
+
+    fn edited(&self) -> impl Iterator<Item = &Edited> {
+        let earlier = self.linear_history.iter().flat_map(|request| &request.stops);
+        earlier.chain([&self.recent_snapshot]).flat_map(|snapshot| &snapshot.entries)
+    }
+}
+
+struct Session<'a> {
+    store: Reporter<'a>,
+    root: &'a DataRoot,
+    id: &'a str,
+    texts: BTreeMap<String, (Content, Timestamp)>,
+    requests: HashMap<String, Request>,
+    /// When the state was last written.
+    stored: Timestamp,
+    reported: HashSet<(Option<PathBuf>, Digest)>,
+}
+
+impl Session<'_> {
+    fn report(&mut self, state: &State) {
+        state.steps().for_each(|step| self.report_step(step));
+        for (resource, hash) in &state.initial_file_contents {
+            self.report_text(resource, hash, Standing::Outgoing, Fidelity::Text);
+        }
+        for Edited { resource, current_hash, .. } in state.edited() {
+            self.report_text(resource, current_hash, Standing::OnDisk, Fidelity::Text);
+        }
+        // Keeping some of an edit folds it into the original, which the file may never have been.
+        for Edited { resource, original_hash, .. } in state.edited() {
+            self.report_text(resource, original_hash, Standing::Outgoing, Fidelity::Rebuilt);
+        }
+        // Texts stay long after the state has forgotten whose they were.
+        let named: HashSet<_> = self.reported.iter().map(|(_, digest)| digest).collect();
+        for (content, stored) in self.texts.values() {
+            if content.size() > 0 && !named.contains(&content.digest()) {
+                self.store.saw(content.clone(), text(Name::Unknown, *stored, Standing::Outgoing));
+            }
+        }
+    }
+
+    fn report_step(&mut self, step: &Step) {
+        let content = step.content.as_deref().filter(|text| !text.is_empty());
+        let content = content.map(|text| self.store.scan.contents.derived(text.as_bytes()));
+        let request = self.requests.get(&step.request_id).cloned();
+        let time = self.time_of(step, request.as_ref(), content.as_ref());
+        let path = self.locate(&step.uri);
+        if let Some(content) = content {
+            let is_new = step.kind == "create";
+            let standing = if is_new { Standing::OnDisk } else { Standing::Outgoing };
+            let occasion = request.and_then(|request| request.prompt);
+            self.reported.insert((path.clone(), content.digest()));
+            self.store.saw(content, Sighting { occasion, ..text(path.clone(), time, standing) });
+        }
+        match (step.kind.as_str(), path, self.locate(&step.old_uri).zip(self.locate(&step.new_uri)))
+        {
+            ("delete", Some(path), _) => self.store.event(Event {
+                time,
+                actor: self.root.program.clone(),
+                session: Some(self.id.to_owned()),
+                action: Action::Deleted,
+                removes: vec![Target::Path(path)],
+                changes: Vec::new(),
+            }),
+            ("rename", _, Some((from, to))) => self.store.trace(from, time, Fact::MovedTo(to)),
+            _ => {}
+        }
+    }
+
+    /// The start of the step's request. Failing that, when it was stored, which is somewhat late.
+    fn time_of(&self, step: &Step, request: Option<&Request>, of: Option<&Content>) -> Timestamp {
+        let Some(request) = request else {
+            let mut texts = self.texts.values();
+            return texts.find(|(text, _)| Some(text) == of).map_or(self.stored, |(_, time)| *time);
+        };
+        let in_order = SignedDuration::from_micros(step.epoch.into());
+        request.time.checked_add(in_order).unwrap_or(request.time)
+    }
+
+    /// Reports a stored text, unless a step has done so with a better time.
+    /// The empty text is skipped, as it also stands for a file that is not there.
+    fn report_text(&mut self, resource: &str, hash: &str, standing: Standing, fidelity: Fidelity) {
+        let Some((content, stored)) = self.texts.get(hash) else { return };
+        let path = Uri::parse(resource).and_then(|uri| self.locate(&uri));
+        let is_news = self.reported.insert((path.clone(), content.digest()));
+        // A file can come back to an earlier text, when the user undoes an edit.
+        if content.size() > 0 && (is_news || standing == Standing::OnDisk) {
+            self.store.saw(content.clone(), Sighting { fidelity, ..text(path, *stored, standing) });
+        }
+    }
+
+    fn locate(&self, uri: &Uri) -> Option<PathBuf> {
+        self.root.locate(uri, &self.store.scan.host.map)
+    }
+}
+
+fn text(name: impl Into<Name>, time: Timestamp, standing: Standing) -> Sighting {
+    Sighting { fidelity: Fidelity::Text, standing, ..Sighting::new(name, time) }
+}

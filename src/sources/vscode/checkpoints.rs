@@ -1,0 +1,59 @@
+//! Cursor's checkpoints: for each request to its agent, the files as they were before.
+//!
+//! Written from public descriptions of the format, and not seen against Cursor itself.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::{DataRoot, file_name, from_millis, read_json};
+use crate::sources::{Reporter, Scan};
+use crate::timeline::{Fidelity, Sighting, Standing, Store, StoreKind};
+
+const KEEPERS: [&str; 2] = ["anysphere.cursor-commits", "anysphere.cursor-retrieval"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Checkpoint {
+    start_tracking_date_unix_milliseconds: Option<f64>,
+    request_files: Vec<Tracked>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Tracked {
+    file_uuid: String,
+    fs_path: String,
+}
+
+pub fn read(scan: &Scan, root: &DataRoot) {
+    let storage = root.path.join("User/globalStorage");
+    let places = KEEPERS.map(|keeper| storage.join(keeper).join("checkpoints"));
+    for place in places.iter().filter(|place| place.exists()) {
+        let store = Store::new("vscode-chat", &root.program, StoreKind::Snapshots, place);
+        let store = scan.report(store);
+        store.list(place).par_iter().for_each(|folder| read_checkpoint(store, folder));
+    }
+}
+
+fn read_checkpoint(store: Reporter, folder: &Path) {
+    let mut copies = store.list(&folder.join("files"));
+    // An empty one stands for a file that the request made.
+    copies.retain(|copy| copy.metadata().map_or(true, |metadata| metadata.len() > 0));
+    if copies.is_empty() {
+        return;
+    }
+    let checkpoint: Checkpoint =
+        read_json(store, &folder.join("metadata.json")).unwrap_or_default();
+    let began = checkpoint.start_tracking_date_unix_milliseconds.and_then(from_millis);
+    for copy in &copies {
+        let tracked = checkpoint.request_files.iter().find(|it| it.file_uuid == file_name(copy));
+        let path = tracked.and_then(|tracked| store.scan.host.map.local(&tracked.fs_path));
+        store.saw_file(copy, |copy| Sighting {
+            fidelity: Fidelity::Text,
+            standing: Standing::Outgoing,
+            ..Sighting::new(path, began.unwrap_or(copy.modified))
+        });
+    }
+}
