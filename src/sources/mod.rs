@@ -1,5 +1,6 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
+mod backups;
 mod commands;
 mod folders;
 #[cfg(target_os = "linux")]
@@ -24,6 +25,7 @@ const SOURCES: &[&dyn Source] = &[
     #[cfg(target_os = "linux")]
     &held_open::HeldOpen,
     &vault::Vaults,
+    &backups::HookBackups,
     &vscode::VsCode,
 ];
 
