@@ -3,6 +3,7 @@
 mod backups;
 mod commands;
 mod folders;
+mod git;
 #[cfg(target_os = "linux")]
 mod held_open;
 mod home;

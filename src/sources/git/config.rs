@@ -1,0 +1,57 @@
+//! Git's settings, from the files that the host names and never from libgit2's idea of the home.
+
+use std::path::{Path, PathBuf};
+
+use super::places;
+use crate::host::{Host, Reach};
+use crate::sources::Reporter;
+use crate::timeline::Trouble;
+
+/// Settings files, the one that prevails first.
+pub struct Config(Vec<git2::Config>);
+
+impl Config {
+    /// A file that cannot be read is a problem, and counts as empty.
+    pub fn read(store: Reporter, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let open = |file: PathBuf| {
+            store.open(&file)?;
+            store.check(&file, git2::Config::open(&file).map_err(|_| Trouble::Damaged(1)))
+        };
+        Self(files.into_iter().filter(|file| file.exists()).filter_map(open).collect())
+    }
+
+    /// The repository's own settings.
+    pub fn local(store: Reporter, git_dir: &Path) -> Self {
+        Self::read(store, ["config.worktree", "config"].map(|name| git_dir.join(name)))
+    }
+
+    /// Falls back on the user's settings and the system's.
+    pub fn or_global(mut self, store: Reporter) -> Self {
+        self.0.extend(Self::read(store, global_files(&store.scan.host)).0);
+        self
+    }
+
+    pub fn bytes(&self, key: &str) -> Option<Vec<u8>> {
+        let entry = self.0.iter().find_map(|file| file.get_entry(key).ok())?;
+        Some(if entry.has_value() { entry.value_bytes() } else { b"true" }.into())
+    }
+
+    pub fn is_on(&self, key: &str) -> bool {
+        self.bytes(key).is_some_and(|value| git2::Config::parse_bool(value).unwrap_or(false))
+    }
+
+    pub fn work_tree(&self, host: &Host, git_dir: &Path) -> Option<PathBuf> {
+        places::resolve(host, git_dir, &self.bytes("core.worktree")?)
+    }
+}
+
+fn global_files(host: &Host) -> Vec<PathBuf> {
+    let xdg = host.folder_var("XDG_CONFIG_HOME").unwrap_or_else(|| host.home.join(".config"));
+    let mut files = vec![host.home.join(".gitconfig"), xdg.join("git/config")];
+    if host.reach == Reach::Machine {
+        // Git for Windows turns `core.autocrlf` on here.
+        let windows = host.folder_var("ProgramFiles").map(|it| it.join("Git/etc/gitconfig"));
+        files.push(windows.unwrap_or_else(|| "/etc/gitconfig".into()));
+    }
+    files
+}
