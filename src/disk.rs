@@ -88,6 +88,17 @@ pub fn read_open(file: &File, size: u64, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Fills `buffer` from an offset. Many threads may do this to one file at once.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    cfg_select! {
+        unix => std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset),
+        _ => match std::os::windows::fs::FileExt::seek_read(file, buffer, offset)? {
+            read if read == buffer.len() => Ok(()),
+            _ => Err(io::ErrorKind::UnexpectedEof.into()),
+        },
+    }
+}
+
 pub fn modified(metadata: &Metadata) -> Timestamp {
     metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default()
 }

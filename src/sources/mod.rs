@@ -1,9 +1,11 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
 mod backups;
+mod binary;
 mod commands;
 mod folders;
 mod git;
+mod guess;
 #[cfg(target_os = "linux")]
 mod held_open;
 mod home;

@@ -3,6 +3,7 @@
 mod home;
 mod sample;
 
+use proptest::prelude::{Just, Strategy, any, prop_oneof};
 use proptest::test_runner::{Config, RngSeed};
 
 pub use home::{Running, TestHome};
@@ -22,6 +23,18 @@ pub fn seeded() -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Real input with a few bytes changed, and half of the time cut short.
+pub fn mangled(real: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![Just(0), Just(0x7f), Just(0xff), any::<u8>()];
+    let changes = proptest::collection::vec((0..real.len(), byte), 0..24);
+    (changes, 0..2 * real.len()).prop_map(move |(changes, length)| {
+        let mut bytes = real.clone();
+        changes.into_iter().for_each(|(place, byte)| bytes[place] = byte);
+        bytes.truncate(length);
+        bytes
+    })
 }
 
 impl TestHome {
