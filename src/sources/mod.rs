@@ -9,6 +9,7 @@ mod guess;
 #[cfg(target_os = "linux")]
 mod held_open;
 mod home;
+mod jetbrains;
 mod json_lines;
 mod patch;
 mod reporter;
@@ -30,6 +31,7 @@ const SOURCES: &[&dyn Source] = &[
     &vault::Vaults,
     &backups::HookBackups,
     &vscode::VsCode,
+    &jetbrains::JetBrains,
 ];
 
 pub trait Source: Sync {

@@ -86,6 +86,8 @@ pub enum Trouble {
     Mismatched,
     /// The store names this many files without holding their bytes.
     MissingCopies(usize),
+    /// This many nameless copies, most likely of library files, were over the limit and not read.
+    LeftOut(usize),
     /// The time budget ran out before all of it was read.
     StoppedShort,
 }

@@ -52,6 +52,7 @@ impl Words {
             }
             Trouble::Mismatched => say!(self, "trouble-mismatched"),
             Trouble::MissingCopies(count) => say!(self, "trouble-missing-copies", count = count),
+            Trouble::LeftOut(count) => say!(self, "trouble-left-out", count = count),
             Trouble::StoppedShort => say!(self, "trouble-stopped-short"),
         };
         format!("{}: {trouble}", self.path(&problem.place))

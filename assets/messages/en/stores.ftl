@@ -34,6 +34,10 @@ trouble-missing-copies = { $count ->
     [one] it names 1 copy that is no longer there
    *[other] it names { $count } copies that are no longer there
 }
+trouble-left-out = { $count ->
+    [one] 1 old copy without a name, most likely of a library file, was left out
+   *[other] { $count } old copies without names, most likely of library files, were left out
+}
 trouble-stopped-short = time ran out before all of it was read; --deep reads it all
 
 store-absent = not on this computer

@@ -1,0 +1,129 @@
+//! Local History and the file cache of JetBrains IDEs, Android Studio among them.
+//!
+//! The history says what happened to which path, and refers to bytes by id. The bytes are in the
+//! cache, which also has each file's newest copy and whatever the history has since forgotten.
+
+mod accounted;
+mod cache;
+mod change_set;
+mod content_store;
+mod file_table;
+mod history;
+mod library;
+mod log;
+mod names;
+mod places;
+mod replay;
+#[cfg(test)]
+mod staged;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use self::accounted::Accounted;
+use self::cache::Cache;
+use self::history::History;
+use self::library::Libraries;
+use self::replay::{Pairing, Replay};
+use super::{Home, Reporter, Scan, Source};
+use crate::disk;
+use crate::timeline::{Store, StoreKind, Trouble};
+
+const HISTORY: &str = "jetbrains-history";
+const CACHE: &str = "jetbrains-cache";
+/// Longer than any system allows.
+const PATH_LIMIT: usize = 32 << 10;
+
+pub struct JetBrains;
+
+impl Source for JetBrains {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        let mut systems = places::candidates(scan, home);
+        systems.retain(|system| has_history(system) || has_cache(system));
+        if systems.is_empty() && home.is_own() {
+            let place = places::usual(home);
+            let store = scan.look_for(Store::new(HISTORY, "JetBrains", StoreKind::History, &place));
+            // It may look empty only because it cannot be listed.
+            store.map(|store| store.list(&place));
+        }
+        systems.par_iter().filter(|it| scan.claim(it)).for_each(|system| read(scan, system));
+    }
+}
+
+fn read(scan: &Scan, system: &Path) {
+    let program = places::product(system);
+    let (history_folder, cache_folder) = (system.join("LocalHistory"), system.join(cache::FOLDER));
+    let history = has_history(system).then(|| {
+        let store = scan.report(Store::new(HISTORY, program, StoreKind::History, &history_folder));
+        Some((store, History::read(store, system)?))
+    });
+    let history = history.flatten();
+    let cache = has_cache(system).then(|| {
+        let store = scan.report(Store::new(CACHE, program, StoreKind::Cache, &cache_folder));
+        let format = history.as_ref().map(|(_, history)| history.format);
+        Some((store, Cache::open(store, cache_folder, format)?))
+    });
+    let cache = cache.flatten();
+
+    let libraries = Libraries::new(&scan.host, history.as_ref().map_or(&[], |(_, it)| &it.sets));
+    let accounted = history.map(|(store, history)| {
+        let pairing = pair(store, &history, cache.as_ref().map(|(_, cache)| cache));
+        Replay::new(store, program, pairing, &libraries).run(&history.sets, &history_folder)
+    });
+
+    let Some((store, cache)) = cache else { return };
+    let is_quick = sweep::is_quick(&cache);
+    let sweep =
+        move |store: Reporter| sweep::run(store, &cache, &libraries, accounted.unwrap_or_default());
+    if is_quick { sweep(store) } else { store.later(sweep) }
+}
+
+fn pair<'a>(store: Reporter, history: &History, cache: Option<&'a Cache>) -> Pairing<'a> {
+    let Some(cache) = cache else { return Pairing::Broken };
+    match &cache.table {
+        Some(table) if table.stamp == history.cache_stamp => Pairing::Proven(cache),
+        Some(_) => {
+            store.problem(&cache.folder, Trouble::Mismatched);
+            Pairing::Broken
+        }
+        None => Pairing::Unproven(cache),
+    }
+}
+
+fn has_history(system: &Path) -> bool {
+    may_exist(&system.join(history::INDEX))
+}
+
+fn has_cache(system: &Path) -> bool {
+    [cache::LOG, cache::LEGACY_INDEX]
+        .iter()
+        .any(|it| may_exist(&system.join(cache::FOLDER).join(it)))
+}
+
+/// A file that we may not look at counts, so that the user hears why it was not read.
+fn may_exist(file: &Path) -> bool {
+    !file.symlink_metadata().is_err_and(|error| disk::is_absent(&error))
+}
+
+/// The recorded path of a child, unless its name would lead out of the folder.
+fn join(folder: &str, name: &str) -> Option<String> {
+    let is_plain = !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', '\0']);
+    (is_plain && folder.len() + name.len() < PATH_LIMIT).then(|| format!("{folder}/{name}"))
+}
+
+/// Runs every parser, on two files that are joined by the first `\xff\xff\xfe\xfe` in `bytes`.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    let (first, second) =
+        bstr::ByteSlice::split_once_str(bytes, FUZZ_JOINT).unwrap_or((bytes, bytes));
+    history::fuzz(first, second);
+    content_store::fuzz(first, second);
+    file_table::fuzz(first, second);
+}
+
+#[cfg(any(test, fuzzing))]
+const FUZZ_JOINT: &[u8] = b"\xff\xff\xfe\xfe";

@@ -1,0 +1,92 @@
+//! Where the IDEs keep their system folders: one for each product and release, shared by all projects.
+
+use std::path::{Path, PathBuf};
+
+use crate::sources::{Folder, Home, Scan};
+use crate::{disk, text};
+
+const VENDORS: [&str; 2] = ["JetBrains", "Google"];
+const PROPERTIES_LIMIT: u64 = 1 << 20;
+
+/// Folders that may be system folders.
+pub fn candidates(scan: &Scan, home: &Home) -> Vec<PathBuf> {
+    let flatpaks =
+        Folder::children(&home.path.join(".var/app")).into_iter().map(|app| app.join("cache"));
+    let caches = [
+        home.var_or("XDG_CACHE_HOME", ".cache"),
+        home.path.join("Library/Caches"),
+        home.var_or("LOCALAPPDATA", "AppData/Local"),
+    ];
+    let current: Vec<_> = caches.into_iter().chain(flatpaks).flat_map(products).collect();
+    let remote = current.iter().filter(|folder| name(folder).starts_with("RemoteDev-"));
+    let remote: Vec<_> = remote.flat_map(|folder| Folder::children(folder)).collect();
+
+    // Until 2019.3, there was no folder for the vendor.
+    let early = Folder::children(&home.path)
+        .into_iter()
+        .filter(|it| name(it).starts_with('.') && is_release(it));
+    let early_on_macos =
+        Folder::children(&home.path.join("Library/Caches")).into_iter().filter(|it| is_release(it));
+    let early = early.map(|folder| folder.join("system")).chain(early_on_macos);
+
+    current.into_iter().chain(remote).chain(early).chain(moved(scan, home)).collect()
+}
+
+/// Where this system's IDEs would be, for saying that there are none.
+pub fn usual(home: &Home) -> PathBuf {
+    let caches = match std::env::consts::OS {
+        "macos" => home.path.join("Library/Caches"),
+        "windows" => home.var_or("LOCALAPPDATA", "AppData/Local"),
+        _ => home.var_or("XDG_CACHE_HOME", ".cache"),
+    };
+    caches.join(VENDORS[0])
+}
+
+/// The IDE that a system folder belongs to, as users know it.
+pub fn product(system: &Path) -> &str {
+    let release = system.ancestors().take(2).find(|folder| is_release(folder));
+    let product = release.and_then(|folder| name(folder).split(char::is_numeric).next());
+    match product.unwrap_or_default().trim_start_matches('.') {
+        "" => VENDORS[0],
+        "IntelliJIdea" | "IdeaIC" => "IntelliJ IDEA",
+        "AndroidStudio" | "AndroidStudioPreview" => "Android Studio",
+        "PyCharmCE" => "PyCharm",
+        other => other,
+    }
+}
+
+/// The system folders that `idea.properties` files have moved.
+fn moved(scan: &Scan, home: &Home) -> Vec<PathBuf> {
+    let settings = [
+        home.var_or("XDG_CONFIG_HOME", ".config"),
+        home.path.join("Library/Application Support"),
+        home.var_or("APPDATA", "AppData/Roaming"),
+    ];
+    let moved = settings.into_iter().flat_map(products).filter_map(|folder| {
+        let properties = disk::read(&folder.join("idea.properties"), PROPERTIES_LIMIT).ok()?;
+        let properties = text::decode(&properties)?;
+        let setting = properties.lines().rev().find_map(|line| {
+            line.trim().strip_prefix("idea.system.path")?.trim_start().strip_prefix(['=', ':'])
+        });
+        let setting = setting?.trim_start().replace("\\:", ":").replace("\\\\", "/");
+        match ["${user.home}/", "~/"].iter().find_map(|prefix| setting.strip_prefix(prefix)) {
+            Some(below_home) => Some(disk::normalise(&home.path.join(below_home))),
+            None => scan.host.map.local(&setting),
+        }
+    });
+    moved.filter(|folder| !home.is_own() || scan.host.reaches(folder)).collect()
+}
+
+fn products(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    VENDORS.into_iter().flat_map(move |vendor| Folder::children(&folder.join(vendor)))
+}
+
+/// Whether the folder is named like `PyCharm2025.2`.
+fn is_release(folder: &Path) -> bool {
+    let Some((product, minor)) = name(folder).rsplit_once('.') else { return false };
+    product.ends_with(char::is_numeric) && minor.parse::<u8>().is_ok()
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}

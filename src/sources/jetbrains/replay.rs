@@ -1,0 +1,198 @@
+//! From change sets to versions, traces and events.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::cache::Cache;
+use super::change_set::{Change, ChangeSet, ContentId, EntryName, Node, State};
+use super::library::Libraries;
+use super::{Accounted, join};
+use crate::sources::{Reporter, guess};
+use crate::timeline::{Action, Event, Fact, Name, Sighting, Standing, Target, Trouble};
+
+/// Whether the history's content ids lead to the right bytes.
+///
+/// After the cache is rebuilt, they lead to other files' bytes, which pass every checksum.
+#[derive(Clone, Copy)]
+pub enum Pairing<'a> {
+    Proven(&'a Cache),
+    Unproven(&'a Cache),
+    Broken,
+}
+
+pub struct Replay<'a> {
+    store: Reporter<'a>,
+    program: &'a str,
+    pairing: Pairing<'a>,
+    libraries: &'a Libraries,
+    /// The content id last seen at each path.
+    latest: HashMap<PathBuf, ContentId>,
+    copies: BTreeMap<ContentId, Vec<Superseded<'a>>>,
+    accounted: Accounted,
+}
+
+/// A file as it was until a change set.
+struct Superseded<'a> {
+    path: Option<PathBuf>,
+    written: Timestamp,
+    set: &'a ChangeSet,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(
+        store: Reporter<'a>,
+        program: &'a str,
+        pairing: Pairing<'a>,
+        libraries: &'a Libraries,
+    ) -> Self {
+        let (latest, copies, accounted) = Default::default();
+        Self { store, program, pairing, libraries, latest, copies, accounted }
+    }
+
+    /// Reports all that the sets tell, and returns the contents that they refer to.
+    pub fn run(mut self, sets: &'a [ChangeSet], place: &Path) -> Accounted {
+        sets.iter().for_each(|set| self.read_set(set));
+        let copies = self.copies.par_iter();
+        let missing =
+            copies.filter(|(id, copies)| self.report_copies(**id, copies).is_none()).count();
+        if missing > 0 {
+            self.store.problem(place, Trouble::MissingCopies(missing));
+        }
+        self.accounted
+    }
+
+    fn read_set(&mut self, set: &'a ChangeSet) {
+        let mut removes = Vec::new();
+        for change in &set.changes {
+            match change {
+                Change::Edited { path, before } if set.is_external && self.libraries.hold(path) => {
+                    self.pass_over(&Node::File(*before));
+                }
+                Change::Edited { path, before } => self.superseded(self.local(path), *before, set),
+                Change::Moved { from, to } => {
+                    if let Some((from, to)) = self.local(from).zip(self.local(to)) {
+                        self.latest.remove(&from);
+                        self.store.trace(from, set.time, Fact::MovedTo(to));
+                    }
+                }
+                Change::Deleted { path, node } if self.libraries.hold(path) => self.pass_over(node),
+                Change::Deleted { path, node } => {
+                    if self.deleted(Some(path), node, set) > 0 {
+                        removes.extend(self.local(path).map(Target::Path));
+                    }
+                }
+            }
+        }
+        if !removes.is_empty() {
+            let (time, actor) = (set.time, self.program.to_owned());
+            self.store.event(Event {
+                time,
+                actor,
+                session: None,
+                action: Action::SawDeletion,
+                removes,
+                changes: Vec::new(),
+            });
+        }
+    }
+
+    /// Returns how many of the user's own files there were.
+    fn deleted(&mut self, path: Option<&str>, node: &Node, set: &'a ChangeSet) -> usize {
+        match node {
+            Node::File(state) => {
+                let path = path.and_then(|path| self.local(path));
+                self.superseded(path.clone(), *state, set);
+                if let Some(path) = path {
+                    self.latest.remove(&path);
+                    self.store.trace(path, set.time, Fact::Absent);
+                }
+                1
+            }
+            Node::Folder(_) if path.is_some_and(|path| self.libraries.begin_at(path)) => {
+                self.pass_over(node);
+                0
+            }
+            Node::Folder(children) => {
+                let counts = children.iter().map(|(name, child)| {
+                    let path = path.and_then(|folder| join(folder, &self.spell(name)?));
+                    self.deleted(path.as_deref(), child, set)
+                });
+                counts.sum()
+            }
+        }
+    }
+
+    fn superseded(&mut self, path: Option<PathBuf>, state: State, set: &'a ChangeSet) {
+        let written = state.written.map_or(set.time, |written| written.min(set.time));
+        // A file that changes twice without being read keeps its id, which then has the older bytes.
+        let id = state.content.filter(|&id| {
+            path.as_ref().is_none_or(|path| self.latest.insert(path.clone(), id) != Some(id))
+        });
+        match (id.filter(|_| self.cache().is_some()), path) {
+            (Some(id), path) => {
+                self.accounted.add(id, Some(written));
+                self.accounted.under_path.extend(path.clone().map(|path| (id, path)));
+                self.copies.entry(id).or_default().push(Superseded { path, written, set });
+            }
+            (None, Some(path)) => self.store.trace(path, written, Fact::Existed),
+            (None, None) => {}
+        }
+    }
+
+    /// Leaves a library out, and keeps its bytes from coming back as nameless ones.
+    fn pass_over(&mut self, node: &Node) {
+        match node {
+            Node::File(state) => {
+                if let Some(id) = state.content.filter(|_| self.cache().is_some()) {
+                    self.accounted.add(id, None);
+                }
+            }
+            Node::Folder(children) => children.iter().for_each(|(_, child)| self.pass_over(child)),
+        }
+    }
+
+    fn report_copies(&self, id: ContentId, copies: &[Superseded]) -> Option<()> {
+        let content = self.cache()?.content(&self.store.scan.contents, id);
+        for Superseded { path, written, set } in copies {
+            let Some(content) = &content else {
+                path.iter().for_each(|it| self.store.trace(it.clone(), *written, Fact::Existed));
+                continue;
+            };
+            let name = match (path.clone(), self.pairing) {
+                (Some(path), Pairing::Unproven(_)) => guess::unproven(path),
+                (path, _) => Name::from(path),
+            };
+            let sighting = Sighting::new(name, *written);
+            // An outside change may have come long before the IDE noticed it.
+            if !set.is_external {
+                let (standing, occasion) =
+                    (Standing::Outgoing, set.name.as_deref().map(Into::into));
+                let outgoing = Sighting { time: set.time, standing, occasion, ..sighting.clone() };
+                self.store.saw(content.clone(), outgoing);
+            }
+            self.store.saw(content.clone(), sighting);
+        }
+        content.map(drop)
+    }
+
+    fn spell(&self, name: &EntryName) -> Option<String> {
+        match name {
+            EntryName::Spelled(name) => Some(name.clone()),
+            EntryName::Id(id) => self.cache()?.names.get(*id),
+        }
+    }
+
+    fn cache(&self) -> Option<&'a Cache> {
+        match self.pairing {
+            Pairing::Proven(cache) | Pairing::Unproven(cache) => Some(cache),
+            Pairing::Broken => None,
+        }
+    }
+
+    fn local(&self, recorded: &str) -> Option<PathBuf> {
+        self.store.scan.host.map.local(recorded)
+    }
+}
