@@ -14,6 +14,7 @@ mod json_lines;
 mod patch;
 mod reporter;
 mod scan;
+mod trash;
 mod vault;
 mod vscode;
 
@@ -32,6 +33,7 @@ const SOURCES: &[&dyn Source] = &[
     &backups::HookBackups,
     &vscode::VsCode,
     &jetbrains::JetBrains,
+    &trash::Trash,
 ];
 
 pub trait Source: Sync {

@@ -1,0 +1,44 @@
+//! The Trash of macOS: the items themselves, and a `.DS_Store` that says where Finder found them.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::ds_store::{self, Origins};
+use super::item::{self, Item};
+use crate::sources::{Reporter, Scan};
+use crate::timeline::Trouble;
+
+const RECORDS: &str = ".DS_Store";
+/// Since macOS 10.15 the user's files are here, and also at the paths that everyone knows them by.
+const DATA_VOLUME: &str = "System/Volumes/Data";
+
+/// Returns whether there is such a Trash.
+pub fn read(scan: &Scan, trash: &Path, volume: &Path) -> bool {
+    let Some(store) = super::open(scan, super::store(trash.into())) else { return false };
+    if trash.read_dir().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+        store.problem(trash, Trouble::NeedsFullDiskAccess);
+        return true;
+    }
+    let (records, kept): (Vec<_>, Vec<_>) =
+        store.list(trash).into_iter().partition(|it| it.ends_with(RECORDS));
+    let origins = records.first().and_then(|file| read_records(store, file)).unwrap_or_default();
+    let describe = |kept: PathBuf| {
+        let origin = origins.of(&kept.file_name().unwrap_or_default().to_string_lossy());
+        let origin = origin.and_then(|origin| {
+            let origin = origin.strip_prefix("/").unwrap_or(&origin);
+            let origin = item::below(volume, origin.strip_prefix(DATA_VOLUME).unwrap_or(origin))?;
+            scan.host.map.local(origin)
+        });
+        Item { origin, ..item::unrecorded(kept) }
+    };
+    item::report(store, trash, "Trash", kept.into_iter().map(describe).collect());
+    true
+}
+
+fn read_records(store: Reporter, file: &Path) -> Option<Origins> {
+    let origins = ds_store::origins(&store.read(file)?.0);
+    if origins.damaged > 0 {
+        store.problem(file, Trouble::Damaged(origins.damaged));
+    }
+    Some(origins)
+}

@@ -1,0 +1,74 @@
+//! The Trash of Linux desktops and of macOS, and the Recycle Bin of Windows.
+
+mod ds_store;
+mod freedesktop;
+mod item;
+mod macos;
+mod recycle_bin;
+#[cfg(test)]
+mod tests;
+mod volumes;
+
+use std::path::{Path, PathBuf};
+
+use super::{Folder, Home, Reporter, Scan, Source};
+use crate::timeline::{Store, StoreKind};
+
+pub struct Trash;
+
+impl Source for Trash {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        // A Windows profile has no Trash: each drive has.
+        if !home.is_own() {
+            return;
+        }
+        let data = home.var_or("XDG_DATA_HOME", ".local/share");
+        let (on_linux, on_macos) = (data.join("Trash"), home.path.join(".Trash"));
+        // A sandboxed editor has a Trash of its own, which the desktop never shows.
+        let snaps = Folder::children(&home.path.join("snap")).into_iter();
+        let snaps = snaps.flat_map(|app| Folder::children(&app)).map(|it| it.join(".local/share"));
+        let flatpaks = Folder::children(&home.path.join(".var/app")).into_iter();
+        let mut found = macos::read(scan, &on_macos, Path::new("/"));
+        for data in [data].into_iter().chain(snaps).chain(flatpaks.map(|app| app.join("data"))) {
+            found |= freedesktop::read(scan, &data.join("Trash"), &data);
+        }
+        if let Some(usual) = volumes::usual(on_linux, on_macos).filter(|it| !found && !it.exists())
+        {
+            scan.look_for(store(usual));
+        }
+        scan.later(|scan| volumes::answering(scan).iter().for_each(|it| read_volume(scan, it)));
+    }
+
+    /// The volume that the user works on is read at once, and so is an old disk that they point at.
+    fn read_folder(&self, scan: &Scan, folder: &Folder) {
+        let mut names = folder.folders.iter().filter_map(|name| name.to_str());
+        if names.any(|name| name.starts_with(".Trash") || recycle_bin::is_named(name)) {
+            read_volume(scan, &folder.path);
+        }
+    }
+}
+
+fn read_volume(scan: &Scan, volume: &Path) {
+    recycle_bin::read(scan, volume);
+    let Some(user) = volumes::owner(&scan.host.home) else { return };
+    freedesktop::read(scan, &volume.join(format!(".Trash-{user}")), volume);
+    freedesktop::read(scan, &volume.join(format!(".Trash/{user}")), volume);
+    macos::read(scan, &volume.join(format!(".Trashes/{user}")), volume);
+}
+
+fn store(place: PathBuf) -> Store {
+    Store::new("trash", "Trash", StoreKind::Trash, place)
+}
+
+/// Lists a Trash that exists and has not been reached in another way.
+fn open(scan: &Scan, trash: Store) -> Option<Reporter<'_>> {
+    (trash.place.is_dir() && scan.claim(&trash.place)).then(|| scan.report(trash))
+}
+
+/// Runs the parsers of all three systems.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    drop(freedesktop::Info::parse(bytes));
+    drop(recycle_bin::parse(bytes));
+    drop(ds_store::origins(bytes));
+}

@@ -1,0 +1,89 @@
+//! The mounted volumes, each of which has a Trash of its own, and what differs between systems.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::host::Host;
+use crate::sources::Scan;
+
+/// How long all the volumes together get to answer. A dead network mount never does.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The volumes that can be read without a wait. The others are reported.
+pub fn answering(scan: &Scan) -> Vec<PathBuf> {
+    let mut volumes = mounted(&scan.host);
+    volumes.retain(|volume| scan.host.reaches(volume));
+    volumes.sort();
+    volumes.dedup();
+    // Asking for a name that is not there gets past the system's own caches.
+    let (answering, silent) =
+        probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
+    for volume in silent {
+        let store = scan.report(super::store(volume.join(".Trash")));
+        store.problem(&volume, io::Error::from(io::ErrorKind::TimedOut));
+    }
+    answering
+}
+
+/// Touches each volume on a thread that can be left behind. Returns those that answered, and the rest.
+pub fn probe(
+    mut silent: Vec<PathBuf>,
+    patience: Duration,
+    touch: fn(&Path),
+) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let (answer, answers) = mpsc::channel();
+    for volume in silent.clone() {
+        let answer = answer.clone();
+        // A volume that gets no thread stays among the silent ones.
+        drop(thread::Builder::new().spawn(move || {
+            touch(&volume);
+            answer.send(volume)
+        }));
+    }
+    drop(answer);
+    let deadline = Instant::now() + patience;
+    let next = || answers.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    let answering: Vec<_> = std::iter::from_fn(next).collect();
+    silent.retain(|volume| !answering.contains(volume));
+    (answering, silent)
+}
+
+#[cfg(target_os = "linux")]
+fn mounted(host: &Host) -> Vec<PathBuf> {
+    /// These hold no user's files, and touching `autofs` would mount something.
+    const NOT_STORAGE: &[&str] =
+        &["autofs", "squashfs", "overlay", "nsfs", "fuse.snapfuse", "fuse.portal"];
+    const NOT_FOR_USERS: &[&str] = &["/proc", "/sys", "/dev", "/boot", "/run/user", "/var/lib"];
+    let mounts = procfs::mounts().unwrap_or_default().into_iter();
+    let storage = mounts.filter(|mount| !NOT_STORAGE.contains(&mount.fs_vfstype.as_str()));
+    let places = storage.map(|mount| PathBuf::from(mount.fs_file.replace("\\040", " ")));
+    let places = places.filter(|place| !NOT_FOR_USERS.iter().any(|it| place.starts_with(it)));
+    places.chain(host.map.windows_drives()).collect()
+}
+
+#[cfg(windows)]
+fn mounted(_: &Host) -> Vec<PathBuf> {
+    ('C'..='Z').map(|letter| format!("{letter}:\\").into()).collect()
+}
+
+#[cfg(not(any(target_os = "linux", windows)))]
+fn mounted(_: &Host) -> Vec<PathBuf> {
+    let volumes = Path::new("/Volumes").read_dir().into_iter().flatten().flatten();
+    volumes.map(|volume| volume.path()).collect()
+}
+
+/// The number of the user whose home this is. On other volumes, their Trash is named after it.
+pub fn owner(home: &Path) -> Option<u32> {
+    cfg_select! {
+        unix => Some(std::os::unix::fs::MetadataExt::uid(&home.metadata().ok()?)),
+        _ => { let _ = home; None }
+    }
+}
+
+/// The Trash that this system would have in the home, for saying that there is none.
+pub fn usual(on_linux: PathBuf, on_macos: PathBuf) -> Option<PathBuf> {
+    (!cfg!(windows)).then_some(if cfg!(target_os = "macos") { on_macos } else { on_linux })
+}
