@@ -11,6 +11,7 @@ mod held_open;
 mod home;
 mod jetbrains;
 mod json_lines;
+mod leftovers;
 mod patch;
 mod reporter;
 mod scan;
@@ -34,6 +35,7 @@ const SOURCES: &[&dyn Source] = &[
     &vscode::VsCode,
     &jetbrains::JetBrains,
     &trash::Trash,
+    &leftovers::Leftovers,
 ];
 
 pub trait Source: Sync {
