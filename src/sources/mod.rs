@@ -1,9 +1,12 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
+mod agent;
 mod backups;
 mod binary;
+mod codex;
 mod commands;
 mod folders;
+mod gemini;
 mod git;
 mod guess;
 #[cfg(target_os = "linux")]
@@ -33,6 +36,8 @@ const SOURCES: &[&dyn Source] = &[
     &vault::Vaults,
     &backups::HookBackups,
     &vscode::VsCode,
+    &codex::Codex,
+    &gemini::Gemini,
     &jetbrains::JetBrains,
     &trash::Trash,
     &leftovers::Leftovers,

@@ -1,0 +1,193 @@
+use std::fs;
+
+use jiff::Timestamp;
+use proptest::prelude::*;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use serde_json::{Value, json};
+
+use super::{fuzz, read_compressed};
+use crate::content::Contents;
+use crate::sources::Scan;
+use crate::testing::{Sample, TestHome, mangled, seeded};
+use crate::timeline::{Action, Fidelity, Store, StoreKind, Target, Timeline, Trouble};
+
+const LOG: &str = ".codex/sessions/2026/01/01/rollout-1.jsonl";
+const REQUEST: &str = "*** Begin Patch\n*** Add File: a.txt\n+one\n+two\n*** Update File: a.txt\n\
+    *** Move to: b.txt\n@@\n one\n-two\n+2\n*** Delete File: old.txt\n*** End Patch\n";
+
+/// A log whose records are one second apart.
+fn log(home: &TestHome, payloads: &[Value]) -> String {
+    let head = ("session_meta", &json!({"id": "s", "cwd": home.root()}));
+    let records = [head].into_iter().chain(payloads.iter().map(|it| ("event_msg", it)));
+    let line = |(second, (kind, payload))| {
+        let timestamp = Timestamp::from_second(second).unwrap();
+        format!("{}\n", json!({"timestamp": timestamp, "type": kind, "payload": payload}))
+    };
+    (1_700_000_000..).zip(records).map(line).collect()
+}
+
+fn scan(payloads: &[Value]) -> (TestHome, Timeline) {
+    let home = TestHome::new();
+    home.write(LOG, log(&home, payloads));
+    let timeline = home.scan();
+    (home, timeline)
+}
+
+fn changed(status: &str, change: Value) -> Value {
+    let item = json!({"type": "FileChange", "status": status, "changes": {"a.txt": change}});
+    json!({"type": "item_completed", "item": item})
+}
+
+fn added(text: &str) -> Value {
+    changed("completed", json!({"type": "add", "content": text}))
+}
+
+fn second_line(old: &str, new: &str) -> Value {
+    let diff = format!("@@ -2 +2 @@\n-{old}\n+{new}\n");
+    changed("completed", json!({"type": "update", "unified_diff": diff}))
+}
+
+fn ran(status: &str, command: &[&str]) -> Value {
+    let item = json!({"type": "CommandExecution", "status": status, "command": command});
+    json!({"type": "item_completed", "item": item})
+}
+
+fn states(home: &TestHome, timeline: &Timeline) -> Vec<(String, Fidelity)> {
+    timeline.versions_of(&home.path("a.txt")).map(|it| (it.text(), it.fidelity)).collect()
+}
+
+#[test]
+fn what_codex_added_deleted_and_ran_comes_back_once() {
+    let sample = Sample::open("codex");
+    sample.assert_recovered();
+    let timeline = sample.scan();
+    let acts: Vec<_> = timeline.events.iter().filter(|it| !it.removes.is_empty()).collect();
+    let actions: Vec<_> = acts.iter().map(|it| it.action.clone()).collect();
+    assert_eq!(actions, [Action::Ran("rm rm.py new.py".into()), Action::Deleted]);
+    assert_eq!(acts[0].removes[1], Target::Path(sample.home.path("work/api/new.py")));
+    assert_eq!(timeline.troubles(), []);
+}
+
+#[test]
+fn an_edit_is_undone_on_the_file_only_if_nothing_wrote_it_since() {
+    let sample = Sample::open("codex");
+    let path = sample.home.path("work/api/edit.py");
+    let oldest_if_written_at = |time: &str| {
+        let time = time.parse::<Timestamp>().unwrap().try_into().unwrap();
+        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+        let version = sample.scan().versions_of(&path).last().unwrap().clone();
+        assert!(version.text().contains("before the edit"));
+        (version.fidelity, version.content.lines())
+    };
+    assert_eq!(oldest_if_written_at("2026-12-25T17:37:39.183Z"), (Fidelity::Rebuilt, Some(7)));
+    assert_eq!(oldest_if_written_at("2026-12-25T17:37:45Z"), (Fidelity::Partial, Some(3)));
+}
+
+#[test]
+fn edits_are_replayed_from_an_addition_and_back_from_a_deletion() {
+    let (home, timeline) = scan(&[added("a\nb\n"), second_line("b", "c")]);
+    assert_eq!(
+        states(&home, &timeline),
+        [("a\nc\n".into(), Fidelity::Rebuilt), ("a\nb\n".into(), Fidelity::Text)]
+    );
+
+    let deleted = changed("completed", json!({"type": "delete", "content": "a\nc\n"}));
+    let (home, timeline) = scan(&[second_line("b", "c"), deleted]);
+    assert_eq!(
+        states(&home, &timeline),
+        [("a\nc\n".into(), Fidelity::Text), ("a\nb\n".into(), Fidelity::Rebuilt)]
+    );
+}
+
+#[test]
+fn nothing_is_replayed_across_a_command_that_changed_the_file() {
+    let sed = ran("completed", &["sed", "-i", "s/a/z z/", "a.txt"]);
+    let (home, timeline) = scan(&[added("a\nb\n"), sed, second_line("b", "c")]);
+    assert_eq!(states(&home, &timeline)[0], ("c\n".into(), Fidelity::Partial));
+    assert_eq!(timeline.events[0].action, Action::Ran("sed -i 's/a/z z/' a.txt".into()));
+}
+
+#[test]
+fn what_failed_or_was_declined_never_happened() {
+    let (add, rm) = (json!({"type": "add", "content": "never\n"}), r#"{"cmd":"rm a"}"#);
+    let (_home, timeline) = scan(&[
+        changed("failed", add.clone()),
+        json!({"type": "patch_apply_end", "success": false, "changes": {"a.txt": add}}),
+        ran("declined", &["bash", "-lc", "rm -rf src"]),
+        json!({"type": "custom_tool_call", "call_id": "1", "name": "apply_patch", "input": REQUEST}),
+        json!({"type": "custom_tool_call_output", "call_id": "1", "output": "patch rejected"}),
+        json!({"type": "function_call", "call_id": "2", "name": "exec_command", "arguments": rm}),
+        json!({"type": "function_call_output", "call_id": "2", "output": "exec command rejected"}),
+    ]);
+    assert_eq!(
+        (timeline.versions.len(), timeline.events.len(), timeline.troubles()),
+        (0, 0, vec![])
+    );
+}
+
+#[test]
+fn requests_stand_in_where_an_earlier_release_logged_no_outcome() {
+    let shell = r#"{"command":["bash","-lc","rm -r out"],"workdir":"app"}"#;
+    let applied = "Success. Updated the following files:";
+    let (home, timeline) = scan(&[
+        json!({"type": "custom_tool_call", "call_id": "1", "name": "apply_patch", "input": REQUEST}),
+        json!({"type": "custom_tool_call_output", "call_id": "1", "output": applied}),
+        json!({"type": "function_call", "call_id": "2", "name": "shell", "arguments": shell}),
+        json!({"type": "function_call_output", "call_id": "2", "output": r#"{"exit_code":0}"#}),
+    ]);
+    assert_eq!(timeline.texts_of(&home.path("a.txt")), ["one\ntwo\n"]);
+    assert_eq!(timeline.texts_of(&home.path("b.txt")), ["one\n2\n"]);
+    let removed: Vec<_> =
+        timeline.events.iter().flat_map(|it| &it.removes).map(Target::base).collect();
+    assert_eq!(removed, [home.path("app/out"), home.path("old.txt")]);
+}
+
+#[test]
+fn an_archived_log_is_read_through_all_its_compressed_frames() {
+    let home = TestHome::new();
+    let log = log(&home, &[added("first\n"), added("second\n")]);
+    let frames = log
+        .split_inclusive('\n')
+        .flat_map(|it| compress_to_vec(it.as_bytes(), CompressionLevel::Fastest));
+    home.write(
+        ".codex/archived_sessions/rollout-1.jsonl.zst",
+        frames.chain(*b"junk").collect::<Vec<_>>(),
+    );
+    let timeline = home.scan();
+    assert_eq!(timeline.texts_of(&home.path("a.txt")), ["second\n", "first\n"]);
+    assert_eq!((&timeline.events[0].action, timeline.troubles().len()), (&Action::Overwrote, 1));
+}
+
+#[test]
+fn a_compression_bomb_is_refused_at_the_limit() {
+    let home = TestHome::new();
+    let bomb =
+        home.write("bomb", compress_to_vec(&vec![b' '; 1 << 18][..], CompressionLevel::Fastest));
+    let scan = Scan::new(home.host(), Contents::default());
+    read_compressed(
+        scan.report(Store::new("codex", "Codex", StoreKind::Conversation, &bomb)),
+        &bomb,
+        1000,
+    );
+    assert_eq!(scan.timeline().troubles(), [Trouble::TooLarge(1000)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn damage_costs_only_the_record_or_the_log_concerned() {
+    let home = TestHome::new();
+    home.write(LOG, format!("[]\n{}{{\"timestamp", log(&home, &[added("kept\n")])));
+    home.sh("cd .codex/sessions && mkfifo pipe.jsonl && ln -s loop loop");
+    let timeline = home.scan();
+    assert_eq!(timeline.texts_of(&home.path("a.txt")), ["kept\n"]);
+    assert_eq!(timeline.troubles().len(), 3);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn damaged_requests_never_panic(bytes in mangled(REQUEST.into())) {
+        fuzz(&bytes);
+    }
+}
