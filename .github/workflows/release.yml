@@ -34,8 +34,9 @@ jobs:
       - run: .github/release/build "$TARGET"
       - name: Check that the binary runs, and is the version that the tag names
         run: |
-          test "$(target/dist/unlose-* --version)" = "unlose ${GITHUB_REF_NAME#v}"
-          target/dist/unlose-* demo
+          programs=(target/dist/unlose-*)
+          test "$("${programs[0]}" --version)" = "unlose ${GITHUB_REF_NAME#v}"
+          "${programs[0]}" demo
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
