@@ -56,6 +56,9 @@ impl Words {
             Blocker::Agent { session: Session { job: Some(job), .. }, .. } => {
                 say!(self, "cure-background-agent", job = job)
             }
+            Blocker::Agent { session: Session { state: State::RunningCommand, .. }, .. } => {
+                say!(self, "cure-agent-command")
+            }
             Blocker::Agent { .. } => say!(self, "cure-agent"),
             Blocker::OpenForWriting(_) => say!(self, "cure-open"),
             Blocker::Command { .. } => say!(self, "cure-command"),
@@ -112,6 +115,7 @@ impl Words {
             _ if session.runs_us => say!(self, "session-runs-us"),
             State::Working => say!(self, "session-working"),
             State::Waiting => say!(self, "session-waiting"),
+            State::RunningCommand => say!(self, "session-running-command"),
             State::Idle => say!(self, "session-idle"),
             State::Unknown => say!(self, "session-unknown"),
         };

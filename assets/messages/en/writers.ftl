@@ -17,6 +17,7 @@ blocker-vanishing = { $others ->
 }
 
 cure-agent = Press Esc there to interrupt it. Don't quit it yet.
+cure-agent-command = Press Esc there to interrupt its command, or stop the command if it runs in the background. Don't quit the agent yet.
 cure-background-agent = It runs in the background: open it with “claude attach { $job }” and press Esc.
 cure-open = Close the file there, or stop that program.
 cure-command = Press Ctrl+C where it runs, or wait for it to end.
@@ -44,6 +45,7 @@ blind-outside-home = This run is confined to one home folder, and cannot see pro
 session-named = { $agent } “{ $name }”
 session-working = working
 session-waiting = waiting for you
+session-running-command = running a command
 session-idle = idle
 session-unknown = running
 session-runs-us = running unlose

@@ -53,7 +53,8 @@ impl Announcement {
         match self.status.as_deref()? {
             "busy" => Some(State::Working),
             "waiting" => Some(State::Waiting),
-            "idle" => Some(State::Idle),
+            // With "shell" the turn is over, and a command such as a server runs on in the background.
+            "idle" | "shell" => Some(State::Idle),
             _ => None,
         }
     }

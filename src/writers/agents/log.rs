@@ -15,8 +15,8 @@ use crate::shell::{self, Harm, Surroundings};
 
 /// A turn that has logged nothing for this long is over, whatever its last record says.
 const QUIET: SignedDuration = SignedDuration::from_mins(2);
-/// Start times are known to a second or so.
-const START_SLACK: SignedDuration = SignedDuration::from_secs(2);
+/// Files are dated by a coarser clock than processes.
+const START_SLACK: SignedDuration = SignedDuration::from_millis(100);
 /// How much of a log's end is read for the state of its turn, and for the places it names.
 const TURN_WINDOW: u64 = 4 << 20;
 const PLACES_WINDOW: u64 = 64 << 20;

@@ -43,6 +43,9 @@ pub enum State {
     Working,
     /// In the middle of a turn, and asking the user something.
     Waiting,
+    /// Its log shows no turn, but a command that it started is running.
+    #[serde(rename = "running-command")]
+    RunningCommand,
     Idle,
     /// It runs no command, and keeps no log that we can read.
     Unknown,
@@ -50,7 +53,7 @@ pub enum State {
 
 impl State {
     pub fn is_mid_turn(self) -> bool {
-        matches!(self, Self::Working | Self::Waiting)
+        matches!(self, Self::Working | Self::Waiting | Self::RunningCommand)
     }
 }
 
@@ -133,10 +136,10 @@ fn infer(
     let is_its_own =
         |file: &PathBuf| !claimed.contains(file) && log::is_from(file, process.started);
     let logs: Vec<_> = logs.into_iter().filter(is_its_own).collect();
-    let state = if !commands_of(process, processes).is_empty()
-        || logs.iter().any(|file| log::is_mid_turn(file, turn_is_open, host.now()))
-    {
+    let state = if logs.iter().any(|file| log::is_mid_turn(file, turn_is_open, host.now())) {
         State::Working
+    } else if !commands_of(process, processes).is_empty() {
+        State::RunningCommand
     } else if matches!(agent, Agent::Other(_)) {
         State::Unknown
     } else {

@@ -63,7 +63,9 @@ fn call(input: Value) -> Value {
 fn an_agent_blocks_its_own_project_and_only_in_the_middle_of_a_turn() {
     let home = TestHome::new();
     let claude = agent(&home, "claude");
-    for (status, is_mid_turn) in [("busy", true), ("waiting", true), ("idle", false)] {
+    for (status, is_mid_turn) in
+        [("busy", true), ("waiting", true), ("idle", false), ("shell", false)]
+    {
         announce(&home, claude.pid(), json!({ "status": status }));
         assert_eq!(blocks(&home, "work/gone/notes.md"), is_mid_turn);
         assert!(!blocks(&home, "workshop/notes.md"));
@@ -160,7 +162,7 @@ fn codex_and_gemini_are_judged_by_their_logs() {
 
 #[test]
 fn a_running_command_means_work_and_a_tool_server_does_not() {
-    for (child, state) in [("sleep-like", State::Working), ("mcp-server", State::Unknown)] {
+    for (child, state) in [("build", State::RunningCommand), ("mcp-server", State::Unknown)] {
         let home = TestHome::new();
         let _aider = home.start_as("aider", &format!("bash -c 'echo; read -r _' {child}"));
         assert_eq!(states(&home), [state]);
