@@ -4,7 +4,7 @@ use std::io;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::Session;
+use super::{Session, commands_of};
 use crate::host::processes::Processes;
 use crate::host::{Host, Reach};
 use crate::vault::Rescue;
@@ -24,30 +24,50 @@ pub enum StopError {
     Io(#[from] io::Error),
 }
 
-/// Asks a session to end, and waits until it has. One that had ended already is no error.
+/// Ends a session and the commands that it runs. One that had ended already is no error.
 ///
 /// Call this only once the user has confirmed it for this very session. An agent deletes its
 /// temporary copies as it exits, hence the [`Rescue`]. Nothing is ever frozen or killed outright
 /// where the system has a gentler way: either would leave the agent's terminal unusable.
 pub fn stop(host: &Host, session: &Session, _evidence_saved: &Rescue) -> Result<(), StopError> {
-    if session.runs_us {
+    let processes = Processes::read(host)?;
+    if !is_running(session, &processes) {
+        return Ok(());
+    }
+    if processes.ancestors(std::process::id()).any(|ancestor| ancestor.pid == session.pid()) {
         return Err(StopError::RunsUs);
     }
-    let is_running = || -> io::Result<bool> {
-        Ok(Processes::read(host)?.get(session.pid()).is_some_and(|now| now.is(&session.process)))
-    };
-    let mut helper = None;
+    let deadline = Instant::now() + PATIENCE;
     match &session.job {
-        Some(job) if is_running()? => helper = Some(stop_job(host, session, job)?),
-        Some(_) => {}
+        Some(job) => {
+            let mut request = stop_job(host, session, job)?;
+            wait_while(deadline, || Ok(request.try_wait()?.is_none()))?;
+        }
         None => session.process.terminate(host)?,
     }
-    let deadline = Instant::now() + PATIENCE;
-    let mut helper_runs = || helper.as_mut().is_some_and(|it| matches!(it.try_wait(), Ok(None)));
-    while (helper_runs() || is_running()?) && Instant::now() < deadline {
+    let ended = wait_while(deadline, || Ok(is_running(session, &Processes::read(host)?)))?;
+    // Older clients leave their commands running, and it is those that do the deleting.
+    let mut commands = commands_of(&session.process, &processes);
+    while let Some(command) = commands.pop() {
+        commands.extend(processes.children(command.pid));
+        command.terminate(host)?;
+    }
+    if ended { Ok(()) } else { Err(StopError::StillRunning) }
+}
+
+fn is_running(session: &Session, processes: &Processes) -> bool {
+    processes.get(session.pid()).is_some_and(|process| process.is(&session.process))
+}
+
+/// Says whether the condition ceased in time.
+fn wait_while(deadline: Instant, mut holds: impl FnMut() -> io::Result<bool>) -> io::Result<bool> {
+    while holds()? {
+        if Instant::now() >= deadline {
+            return Ok(false);
+        }
         std::thread::sleep(POLL);
     }
-    if is_running()? { Err(StopError::StillRunning) } else { Ok(()) }
+    Ok(true)
 }
 
 /// Claude Code's supervisor takes a signal to a background session for a crash and starts it

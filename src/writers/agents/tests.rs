@@ -185,12 +185,25 @@ fn stop_ends_the_session_and_spares_a_later_holder_of_its_pid() {
     let mut earlier = session.clone();
     earlier.process.start_ticks = Some(1);
     stop(&host, &earlier, &Rescue::default()).unwrap();
-    let elsewhere = TestHome::new();
-    stop(&elsewhere.host(), &session, &Rescue::default()).unwrap();
+    earlier.process.terminate(&host).unwrap();
+    session.process.terminate(&TestHome::new().host()).unwrap();
     assert_eq!(states(&home), [State::Idle]);
 
     stop(&host, &session, &Rescue::default()).unwrap();
     assert_eq!(states(&home), []);
+}
+
+#[test]
+fn stop_also_ends_the_commands_that_an_agent_would_leave_behind() {
+    let home = TestHome::new();
+    let _claude = home.start_as("claude", r#"bash -c 'bash -c "echo; read -r _"; true'"#);
+    let host = home.host();
+    let left = || Processes::read(&host).unwrap().others().count();
+    assert_eq!(left(), 3);
+
+    stop(&host, &running(&host)[0], &Rescue::default()).unwrap();
+    let mut polls = (0..1000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+    assert!(polls.any(|_| left() == 0));
 }
 
 #[test]
