@@ -1,5 +1,6 @@
 use super::motion::Watch;
 use super::*;
+use crate::host::{PathMap, Wsl};
 use crate::testing::{Running, TestHome};
 
 const NOTES: &str = "work/notes.md";
@@ -101,6 +102,15 @@ fn an_editor_and_a_sync_folder_are_noted_and_do_not_block() {
     assert_eq!(survey.blockers, []);
     let notes: Vec<_> = survey.notes.iter().map(Note::reason).collect();
     assert_eq!(notes, ["open-in-editor", "sync-folder"]);
+}
+
+#[test]
+fn a_windows_drive_is_a_place_whose_writers_wsl_cannot_see() {
+    let home = TestHome::new();
+    let notes = home.write("mnt/c/work/notes.md", "mine\n");
+    let map = PathMap::inside(Wsl::new(home.path("mnt"), None));
+    let survey = check(&Host { map, ..home.host() }, &Targets::new([notes]), &[], Duration::ZERO);
+    assert_eq!(survey.blind_spots[0], BlindSpot::WindowsPrograms(home.path("mnt/c/work")));
 }
 
 #[test]

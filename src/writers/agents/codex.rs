@@ -9,25 +9,32 @@ use walkdir::WalkDir;
 use super::{data_folders, log};
 use crate::disk;
 use crate::host::Host;
+use crate::host::processes::{Process, Processes};
 
 /// The first record carries the model's instructions, which run to tens of kilobytes.
 const FIRST_RECORD_LIMIT: u64 = 4 << 20;
 
-/// The logs being written for this folder or one below it. Those are all that can be told apart
-/// cheaply: logs are filed by date, and a resumed session goes on in its old one.
-pub fn logs(host: &Host, folder: &Path) -> Vec<PathBuf> {
+/// The logs being written that a process has open, or that are of its folder. All are looked at, as
+/// they are filed by date and a resumed session goes on in its old one.
+pub fn logs(host: &Host, process: &Process, processes: &Processes) -> Vec<PathBuf> {
     let roots = data_folders(host, "CODEX_HOME", ".codex");
     let files = roots.iter().flat_map(|root| WalkDir::new(root.join("sessions")).max_depth(4));
-    files
+    let mut logs: Vec<_> = files
         .flatten()
         .map(|entry| entry.into_path())
         .filter(|file| file.extension().is_some_and(|extension| extension == "jsonl"))
         .filter(|file| !log::is_quiet(file, host.now()))
-        .filter(|file| folder_of(file).is_some_and(|own| own.starts_with(folder)))
-        .collect()
+        .collect();
+    let holds = processes.holding(&logs).unwrap_or_default();
+    logs.retain(|log| {
+        holds.iter().any(|hold| hold.pid == process.pid && hold.path == *log)
+            || folder_of(log).is_some_and(|folder| process.cwd == Some(folder))
+    });
+    logs
 }
 
-fn folder_of(log: &Path) -> Option<PathBuf> {
+/// The folder that a session works in. Under an editor, or with `--cd`, it is not the process's own.
+pub fn folder_of(log: &Path) -> Option<PathBuf> {
     let start = BufReader::new(disk::open(log).ok()?.0.take(FIRST_RECORD_LIMIT));
     let first = serde_json::Deserializer::from_reader(start).into_iter::<Value>().next()?.ok()?;
     first["payload"]["cwd"].as_str().map(PathBuf::from)

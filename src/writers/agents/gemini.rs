@@ -24,7 +24,11 @@ pub fn logs(host: &Host, folder: &Path) -> Vec<PathBuf> {
 
 pub fn turn_is_open(record: &Value) -> Option<bool> {
     match record["type"].as_str()? {
-        "user" => Some(true),
+        // On starting, the program describes its surroundings to the model in the user's name.
+        "user" => {
+            let text = record["content"][0]["text"].as_str().unwrap_or_default();
+            Some(!text.starts_with("<session_context>"))
+        }
         "gemini" => Some(match record["toolCalls"].as_array().and_then(|calls| calls.last()) {
             Some(call) => call["status"] != "cancelled",
             None => record["content"] == "",

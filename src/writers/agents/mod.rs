@@ -129,14 +129,17 @@ fn infer(
     let folder = process.cwd.as_deref().unwrap_or(Path::new(""));
     let (logs, turn_is_open): (Vec<PathBuf>, log::Verdict) = match agent {
         Agent::Claude => (claude::logs(host, folder), claude::turn_is_open),
-        Agent::Codex => (codex::logs(host, folder), codex::turn_is_open),
+        Agent::Codex => (codex::logs(host, process, processes), codex::turn_is_open),
         Agent::Gemini => (gemini::logs(host, folder), gemini::turn_is_open),
         Agent::Other(_) => (Vec::new(), |_| None),
     };
     let is_its_own =
         |file: &PathBuf| !claimed.contains(file) && log::is_from(file, process.started);
     let logs: Vec<_> = logs.into_iter().filter(is_its_own).collect();
-    let state = if logs.iter().any(|file| log::is_mid_turn(file, turn_is_open, host.now())) {
+    let open_log = logs.iter().find(|file| log::is_mid_turn(file, turn_is_open, host.now()));
+    let moved = open_log.filter(|_| agent == Agent::Codex).and_then(|file| codex::folder_of(file));
+    let process = &Process { cwd: moved.or_else(|| process.cwd.clone()), ..process.clone() };
+    let state = if open_log.is_some() {
         State::Working
     } else if !commands_of(process, processes).is_empty() {
         State::RunningCommand

@@ -161,6 +161,23 @@ fn codex_and_gemini_are_judged_by_their_logs() {
 }
 
 #[test]
+fn gemini_is_idle_until_it_is_asked_something() {
+    let opening = json!({ "type": "user", "content": [{ "text": "<session_context>\nToday" }] });
+    assert_eq!(gemini::turn_is_open(&opening), Some(false));
+}
+
+#[test]
+fn codex_under_an_editor_blocks_the_folder_of_its_session_and_no_other() {
+    let (home, log) = (TestHome::new(), ".codex/sessions/2026/03/12/rollout-1.jsonl");
+    home.write(log, "");
+    let _idle_at_home = home.start_as("codex", "true");
+    let _server = home.start_as("codex", &format!("exec 3>>{log}"));
+    let start = json!({ "payload": { "type": "task_started", "cwd": home.path("work") } });
+    write_log(&home, log, &[start]);
+    assert!(blocks(&home, "work/notes.md") && !blocks(&home, "other/notes.md"));
+}
+
+#[test]
 fn a_running_command_means_work_and_a_tool_server_does_not() {
     for (child, state) in [("build", State::RunningCommand), ("mcp-server", State::Unknown)] {
         let home = TestHome::new();
