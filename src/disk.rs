@@ -119,6 +119,14 @@ pub fn permissions(metadata: &Metadata) -> Option<u32> {
     }
 }
 
+/// The number of the user who owns a file, where the platform has one.
+pub fn owner(path: &Path) -> Option<u32> {
+    cfg_select! {
+        unix => path.metadata().ok().as_ref().map(std::os::unix::fs::MetadataExt::uid),
+        _ => { let _ = path; None }
+    }
+}
+
 /// Whether the error says that nothing is at the path.
 pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)

@@ -25,6 +25,7 @@ pub use find::{Candidate, Effect, Find};
 pub use git::{Clean, Discard, Work};
 pub use glance::{may_harm, mentions};
 pub use harm::{Harm, Landing, Transfer};
+pub use options::Options;
 pub use word::{Place, Word};
 
 /// What is known of the shell in which a script starts.

@@ -5,7 +5,7 @@
 use super::Word;
 
 #[derive(Default)]
-pub(super) struct Options {
+pub struct Options {
     flags: Vec<(String, Option<Word>)>,
     pub operands: Vec<Word>,
     /// How many of the operands came before a `--`, if there was one.
@@ -66,6 +66,11 @@ impl Options {
 
     pub fn has(&self, names: &str) -> bool {
         self.count(names) > 0
+    }
+
+    /// Whether there is no option but these.
+    pub fn only(&self, names: &str) -> bool {
+        self.count(names) == self.flags.len()
     }
 
     pub fn count(&self, names: &str) -> usize {

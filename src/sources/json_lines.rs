@@ -77,7 +77,7 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
     /// Where `bytes` starts in the log.
     pub offset: u64,
-    mended: OnceCell<Cow<'a, [u8]>>,
+    mended: OnceCell<Vec<u8>>,
     flaw: Cell<Option<Flaw>>,
 }
 
@@ -90,7 +90,7 @@ enum Flaw {
 impl Line<'_> {
     /// The record. If there is none, the line is counted as damaged or as not understood.
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
-        let mended = || self.mended.get_or_init(|| mend(self.bytes));
+        let mended = || self.mended.get_or_init(|| mend(self.bytes).into_owned());
         let record =
             serde_json::from_slice(self.bytes).or_else(|_| serde_json::from_slice(mended()));
         let flaw = |error: serde_json::Error| {

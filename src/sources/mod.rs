@@ -3,6 +3,7 @@
 mod agent;
 mod backups;
 mod binary;
+mod claude;
 mod codex;
 mod commands;
 mod folders;
@@ -33,6 +34,7 @@ const SOURCES: &[&dyn Source] = &[
     // Keep one source a line.
     #[cfg(target_os = "linux")]
     &held_open::HeldOpen,
+    &claude::Claude,
     &vault::Vaults,
     &backups::HookBackups,
     &vscode::VsCode,

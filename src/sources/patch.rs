@@ -7,6 +7,9 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
+/// How many unchanged lines a diff shows around a change.
+const USUAL_CONTEXT: usize = 3;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(transparent)]
 pub struct Patch(Vec<Hunk>);
@@ -76,6 +79,14 @@ impl Patch {
             patched.split_inclusive('\n').all(|line| lines.next().is_some_and(|it| alike(line, it)))
                 && lines.next().is_none()
         })
+    }
+
+    /// Whether the patch shows every line of the file, given that it was made with the usual context.
+    pub fn spans_the_file(&self) -> bool {
+        let [hunk] = &self.0[..] else { return false };
+        let lines_after =
+            hunk.lines().fold(0, |run, it| if it.only.is_none() { run + 1 } else { 0 });
+        hunk.old_start <= 1 && lines_after < USUAL_CONTEXT
     }
 
     /// All that the patch shows of one side, and the numbers of those lines.
@@ -192,7 +203,7 @@ fn length_of_lines(text: &str, count: usize) -> Option<usize> {
 }
 
 /// Whether two lines could be the same line, one of them seen through a log.
-fn alike(a: &str, b: &str) -> bool {
+pub fn alike(a: &str, b: &str) -> bool {
     fn shape(line: &str) -> (usize, &str) {
         let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']);
         let body = line.trim_start_matches([' ', '\t']);

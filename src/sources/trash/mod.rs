@@ -50,7 +50,7 @@ impl Source for Trash {
 
 fn read_volume(scan: &Scan, volume: &Path) {
     recycle_bin::read(scan, volume);
-    let Some(user) = volumes::owner(&scan.host.home) else { return };
+    let Some(user) = crate::disk::owner(&scan.host.home) else { return };
     freedesktop::read(scan, &volume.join(format!(".Trash-{user}")), volume);
     freedesktop::read(scan, &volume.join(format!(".Trash/{user}")), volume);
     macos::read(scan, &volume.join(format!(".Trashes/{user}")), volume);

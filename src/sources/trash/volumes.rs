@@ -75,14 +75,6 @@ fn mounted(_: &Host) -> Vec<PathBuf> {
     volumes.map(|volume| volume.path()).collect()
 }
 
-/// The number of the user whose home this is. On other volumes, their Trash is named after it.
-pub fn owner(home: &Path) -> Option<u32> {
-    cfg_select! {
-        unix => Some(std::os::unix::fs::MetadataExt::uid(&home.metadata().ok()?)),
-        _ => { let _ = home; None }
-    }
-}
-
 /// The Trash that this system would have in the home, for saying that there is none.
 pub fn usual(on_linux: PathBuf, on_macos: PathBuf) -> Option<PathBuf> {
     (!cfg!(windows)).then_some(if cfg!(target_os = "macos") { on_macos } else { on_linux })

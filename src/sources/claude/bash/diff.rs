@@ -1,0 +1,82 @@
+//! `bashEditDiff`: the client's own account of what a command changed in a git work tree.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use crate::content::Blur;
+use crate::sources::claude::file::{File, State};
+use crate::sources::claude::lines::Lines;
+use crate::sources::claude::record::{BashDiff, FileDiff};
+use crate::sources::claude::replay::Replay;
+use crate::sources::patch::Side;
+use crate::timeline::{Fact, Target};
+
+/// What the changed files held once the command had ended.
+pub struct Changes<'d>(Vec<(PathBuf, &'d FileDiff, Option<State>)>);
+
+impl<'d> Changes<'d> {
+    /// Reports what the files held when the command began.
+    pub fn before(replay: &mut Replay, diff: &'d BashDiff, time: Timestamp) -> Self {
+        let mut changes = Vec::new();
+        for change in &diff.files {
+            let Some(path) = replay.local(&change.file_path) else { continue };
+            let file = replay.file(&path);
+            let before = state_before(file, change);
+            let after = before.as_ref().and_then(|before| {
+                Some(State { text: change.hunks.apply(&before.text)?, ..before.clone() })
+            });
+            if before.is_none() {
+                file.held_lines(Lines::of_patch(&change.hunks, Side::Old), time);
+            }
+            file.change(before.filter(|_| !change.created), None, time);
+            changes.extend((!change.deleted).then_some((path, change, after)));
+        }
+        let told: HashSet<_> = diff.files.iter().map(|it| &it.file_path).collect();
+        let created: HashSet<_> = diff.created_files.iter().collect();
+        for name in diff.changed_files.iter().filter(|name| !told.contains(name)) {
+            let Some(path) = replay.local(name) else { continue };
+            let file = replay.file(&path);
+            file.forget();
+            if !created.contains(name) {
+                file.trace(time, Fact::Existed);
+            }
+        }
+        Self(changes)
+    }
+
+    pub fn after(self, replay: &mut Replay, time: Timestamp) {
+        for (path, change, after) in self.0 {
+            let file = replay.file(&path);
+            match after {
+                Some(after) => file.change(None, Some(after), time),
+                None => file.held_lines(Lines::of_patch(&change.hunks, Side::New), time),
+            }
+        }
+    }
+}
+
+/// The files that the command removed, and those that it changed.
+pub fn targets(replay: &Replay, diff: &BashDiff) -> (Vec<Target>, Vec<Target>) {
+    let target = |name: &String| replay.local(name).map(Target::Path);
+    let gone_or_new: HashSet<_> = diff.deleted_files.iter().chain(&diff.created_files).collect();
+    let changed = diff.changed_files.iter().filter(|name| !gone_or_new.contains(name));
+    (diff.deleted_files.iter().filter_map(target).collect(), changed.filter_map(target).collect())
+}
+
+fn state_before(file: &File, change: &FileDiff) -> Option<State> {
+    let patch = &change.hunks;
+    // Some clients do not mark a missing final newline.
+    let shown = |text| State { blur: Blur::Spacing, ..State::logged(text) };
+    if change.created {
+        Some(shown(String::new()))
+    } else if patch.is_empty() {
+        None
+    } else if change.deleted || patch.spans_the_file() {
+        let text = patch.excerpt(Side::Old).0;
+        patch.fits(Side::Old, &text).then(|| shown(text))
+    } else {
+        file.state().filter(|known| patch.fits(Side::Old, &known.text))
+    }
+}

@@ -1,0 +1,89 @@
+//! Text that a command spelled out and wrote to a file, with a heredoc or `echo`.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use super::{Ending, Run};
+use crate::shell::{Command, Flow, Options, Runs, Script, Word};
+use crate::sources::claude::file::State;
+use crate::sources::claude::replay::Replay;
+
+/// These complain when they fail, so silence shows that the script went on past them.
+const PRELIMINARIES: &[&str] = &["cd", "mkdir", "cat", "tee", "echo"];
+
+pub struct Written {
+    /// As recorded.
+    file: PathBuf,
+    text: String,
+    appends: bool,
+}
+
+/// What the command at this place in the script wrote, if it surely did.
+pub fn by(run: &Run, script: &Script, place: usize) -> Option<Written> {
+    let command = &script.commands[place];
+    let (file, appends) = destination(command)?;
+    let text = spelled_out(command)?;
+    let is_about_it =
+        |line: &str| [file.spelling(), "cd:", "mkdir:"].iter().any(|word| line.contains(word));
+    let is_sure = was_reached(run, script, place) && !run.complaints(script).any(is_about_it);
+    Some(Written { file: command.path(&file).filter(|_| is_sure)?, text, appends })
+}
+
+impl Written {
+    /// What the text was added to. Nothing confirms a base, so it must be from the same script.
+    pub fn base(&self, replay: &mut Replay, script_began: Timestamp) -> Option<State> {
+        let path = replay.local(&self.file).filter(|_| self.appends)?;
+        let file = replay.file(&path);
+        file.state().filter(|_| file.is_known_since(script_began))
+    }
+
+    pub fn report(self, replay: &mut Replay, base: Option<State>, time: Timestamp) {
+        let Some(path) = replay.local(&self.file) else { return };
+        let file = replay.file(&path);
+        let state = match base {
+            Some(base) => State { text: base.text + &self.text, ..base },
+            None if self.appends => return file.held_somewhere(&self.text, time),
+            None => State::logged(self.text),
+        };
+        file.change(None, Some(state), time);
+    }
+}
+
+/// The file that receives the command's output, and whether that is added to its end.
+fn destination(command: &Command) -> Option<(Word, bool)> {
+    if command.program()? == "tee" {
+        let options = Options::parse(command.arguments(), "");
+        return Some((options.operands.first()?.clone(), options.has("-a --append")));
+    }
+    let output = command.redirects.iter().rfind(|redirect| redirect.descriptor == 1)?;
+    Some((output.file.clone(), output.flow == Flow::Append))
+}
+
+fn spelled_out(command: &Command) -> Option<String> {
+    let heredoc = command.heredoc.as_ref().filter(|heredoc| heredoc.is_literal);
+    match command.program()? {
+        "cat" if command.arguments().is_empty() => Some(heredoc?.body.clone()),
+        "tee" => Some(heredoc?.body.clone()),
+        "echo" => {
+            let words: Option<Vec<_>> = command.arguments().iter().map(Word::literal).collect();
+            // Shells differ over options and backslashes.
+            let text =
+                Some(words?.join(" ")).filter(|it| !it.starts_with('-') && !it.contains('\\'));
+            Some(text? + "\n")
+        }
+        _ => None,
+    }
+}
+
+fn was_reached(run: &Run, script: &Script, place: usize) -> bool {
+    let (earlier, rest) = script.commands.split_at(place);
+    let is_preliminary = |it: &Command| it.program().is_some_and(|it| PRELIMINARIES.contains(&it));
+    let ends_the_script = || rest.iter().all(|command| command.runs == Runs::OnSuccess);
+    match (rest[0].runs, run.ending) {
+        (Runs::Perhaps, _) | (_, Ending::Unknown) => false,
+        (Runs::Always, Ending::Succeeded) => true,
+        (_, Ending::Succeeded) if ends_the_script() => true,
+        _ => !script.has_gaps && earlier.iter().all(is_preliminary),
+    }
+}

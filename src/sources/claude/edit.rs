@@ -1,0 +1,79 @@
+//! The Edit tool, done again.
+
+use memchr::memmem;
+
+use super::file::State;
+use crate::content::Blur;
+use crate::sources::patch::Patch;
+use crate::timeline::Fidelity;
+
+/// What the tool was asked for, and what it says came of that. A transcript may lack either.
+pub struct Edit {
+    pub replacement: Option<Replacement>,
+    pub patch: Patch,
+}
+
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub all: bool,
+}
+
+impl Edit {
+    /// The state after the edit, unless the edit cannot have been made to `base`.
+    ///
+    /// The replacement keeps tabs, which the patch does not. The patch shows what the client did
+    /// unasked, such as curling quotes, and proves that `base` is what the file held.
+    pub fn replay(&self, base: &str, base_blur: Blur) -> Option<State> {
+        let rebuilt = |text, blur| State { text, fidelity: Fidelity::Rebuilt, blur };
+        let mut attempts = self.replacement.iter().flat_map(|it| it.attempts(base)).peekable();
+        if self.patch.is_empty() {
+            return Some(rebuilt(attempts.next()?, base_blur));
+        }
+        let patched = self.patch.apply(base)?;
+        if attempts.peek() == Some(&patched) {
+            return Some(rebuilt(patched, base_blur));
+        }
+        let attempts: Vec<_> = attempts.collect();
+        Some(match attempts.iter().find(|attempt| self.patch.leads(base, attempt)) {
+            Some(confirmed) => rebuilt(confirmed.clone(), base_blur),
+            None => match attempts.first() {
+                Some(near) => rebuilt(indented_like(near, &patched), Blur::Spacing),
+                None => rebuilt(patched, Blur::Spacing),
+            },
+        })
+    }
+}
+
+impl Replacement {
+    /// What the client may have made of `base`, likeliest first.
+    fn attempts(&self, base: &str) -> impl Iterator<Item = String> {
+        // Deleting the text of a line takes its line end too.
+        let with_line_end = (self.new.is_empty() && !self.old.ends_with('\n'))
+            .then(|| self.replace(&format!("{}\n", self.old), base));
+        with_line_end.flatten().into_iter().chain(self.replace(&self.old, base))
+    }
+
+    fn replace(&self, old: &str, base: &str) -> Option<String> {
+        if old.is_empty() {
+            return base.trim().is_empty().then(|| self.new.clone());
+        }
+        let at = memmem::find(base.as_bytes(), old.as_bytes())?;
+        Some(if self.all {
+            base.replace(old, &self.new)
+        } else {
+            [&base[..at], &self.new, &base[at + old.len()..]].concat()
+        })
+    }
+}
+
+/// Gives the lines of `text` the tabs of their counterparts in `model`, where the widths agree.
+fn indented_like(model: &str, text: &str) -> String {
+    let mut models = model.split_inclusive('\n');
+    let indented = text.split_inclusive('\n').map(|line| {
+        let model = models.next().unwrap_or_default();
+        let tabs = &model[..model.len() - model.trim_start_matches('\t').len()];
+        line.strip_prefix(&"  ".repeat(tabs.len())).map_or(["", line], |body| [tabs, body])
+    });
+    indented.flatten().collect()
+}

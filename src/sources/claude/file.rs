@@ -1,0 +1,309 @@
+//! What is known of one file at the point that a replay has reached.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use memchr::{memchr, memchr_iter};
+
+use super::edit::Edit;
+use super::lines::Lines;
+use super::snapshots::Snapshot;
+use super::step::{Agent, Overwrite};
+use crate::content::{Blur, Content};
+use crate::sources::Reporter;
+use crate::sources::patch::{Patch, Side};
+use crate::timeline::{Fact, Fidelity, Sighting, Standing};
+
+const BOM: char = '\u{feff}';
+
+/// A file's whole text, and how far it can be trusted.
+#[derive(Clone)]
+pub struct State {
+    pub text: String,
+    pub fidelity: Fidelity,
+    pub blur: Blur,
+}
+
+impl State {
+    pub fn exact(text: String) -> Self {
+        Self { text, fidelity: Fidelity::Exact, blur: Blur::Spelling }
+    }
+
+    /// Text as the file tools log it: without carriage returns, and perhaps without its BOM.
+    pub fn logged(text: String) -> Self {
+        Self { text, fidelity: Fidelity::Text, blur: Blur::Spelling }
+    }
+
+    pub fn rebuilt(text: String, blur: Blur) -> Self {
+        Self { text, fidelity: Fidelity::Rebuilt, blur }
+    }
+}
+
+pub struct File<'a> {
+    store: Reporter<'a>,
+    path: PathBuf,
+    known: Option<Known>,
+    /// Whether every line ended in CRLF when the bytes were last seen. Edits keep it so.
+    crlf: bool,
+    /// Lines of a state that is not known as a whole, and when the last of them were seen.
+    /// They wait, as the rest may follow.
+    lines: Option<(Lines, Timestamp)>,
+    /// A snapshot from the first edit, which waits to learn on which side of it it was taken.
+    first_snapshot: Option<Snapshot<'a>>,
+}
+
+/// The present state, as the base for the next edit.
+struct Known {
+    /// With bare newlines, as the tools see it.
+    text: String,
+    content: Content,
+    blur: Blur,
+    since: Timestamp,
+    seen_by: Option<Agent>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(store: Reporter<'a>, path: PathBuf) -> Self {
+        Self { store, path, known: None, crlf: false, lines: None, first_snapshot: None }
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.known.as_ref().map(|known| known.text.as_str())
+    }
+
+    pub fn snapshot(&mut self, mut snapshot: Snapshot<'a>) {
+        let time = snapshot.sighting.time;
+        if self.known.as_ref().is_none_or(|known| known.since <= time) {
+            match snapshot.text.take() {
+                Some(text) => self.learn(text, snapshot.content.clone(), Blur::Spelling, time),
+                None => self.forget(),
+            }
+        }
+        if snapshot.sighting.standing == Standing::Outgoing {
+            self.release_snapshot();
+            self.first_snapshot = Some(snapshot);
+        } else {
+            snapshot.report();
+        }
+    }
+
+    /// The file held this at that time.
+    pub fn held(&mut self, state: State, time: Timestamp, standing: Standing) {
+        let State { text, fidelity, blur } = state;
+        let is_blurred = fidelity != Fidelity::Exact;
+        let same = self.known.as_mut().filter(|known| is_blurred && known.is_logged_as(&text));
+        let content = if let Some(known) = same {
+            known.since = time;
+            known.content.clone()
+        } else {
+            let lost_crlf = is_blurred && self.crlf && !has_return(&text);
+            let text = if lost_crlf { text.replace('\n', "\r\n") } else { text };
+            let content = self.store.scan.contents.derived(text.as_bytes());
+            self.learn(text, content.clone(), blur, time);
+            content
+        };
+        self.store.saw(content, Sighting { standing, blur, ..self.sighting(time, fidelity) });
+    }
+
+    /// A shell command printed the whole file, less the white space at its ends.
+    pub fn printed(&mut self, text: &str, time: Timestamp) {
+        let bare = text.replace("\r\n", "\n");
+        if let Some(known) = self.text().filter(|known| known.trim() == bare.trim()) {
+            return self.held(State::logged(known.to_owned()), time, Standing::OnDisk);
+        }
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let state = State { blur: Blur::Spacing, ..State::logged([text, line_end].concat()) };
+        self.held(state, time, Standing::OnDisk);
+    }
+
+    pub fn held_lines(&mut self, lines: Lines, time: Timestamp) {
+        if lines.is_empty() || self.text().is_some_and(|text| lines.fit(text)) {
+            return;
+        }
+        let mut all = match self.lines.take_if(|(earlier, _)| earlier.agree_with(&lines)) {
+            Some((earlier, _)) => earlier,
+            None => {
+                self.forget();
+                Lines::default()
+            }
+        };
+        all.add(lines);
+        match all.whole() {
+            Some(text) => self.held(State::rebuilt(text, Blur::Spelling), time, Standing::OnDisk),
+            None => self.lines = Some((all, time)),
+        }
+    }
+
+    /// The file held this text, at places that are not known.
+    pub fn held_somewhere(&self, text: &str, time: Timestamp) {
+        let is_old_news = |known: &str| text.lines().all(|line| known.contains(line.trim()));
+        if !text.trim().is_empty() && !self.text().is_some_and(is_old_news) {
+            let content = self.store.scan.contents.derived(text.as_bytes());
+            self.store.saw(content, self.sighting(time, Fidelity::Partial));
+        }
+    }
+
+    /// The file held something that is not text.
+    pub fn held_bytes(&mut self, content: Content, fidelity: Fidelity, time: Timestamp) {
+        self.forget();
+        self.store.saw(content, self.sighting(time, fidelity));
+    }
+
+    pub fn change(&mut self, before: Option<State>, after: Option<State>, time: Timestamp) {
+        // Old clients took their first snapshot when the change had already been made.
+        let shows = |state: &Option<State>| {
+            state.as_ref().zip(self.known.as_ref()).is_some_and(|(it, known)| {
+                known.is_logged_as(&it.text) || known.text == it.text.replace("\r\n", "\n")
+            })
+        };
+        if self.first_snapshot.is_some()
+            && !shows(&before)
+            && shows(&after)
+            && let Some(Snapshot { sighting, .. }) = &mut self.first_snapshot
+        {
+            (sighting.time, sighting.standing) = (time, Standing::OnDisk);
+        }
+        self.release_snapshot();
+        if let Some(before) = before {
+            self.held(before, time, Standing::Outgoing);
+        }
+        self.release_lines();
+        match after {
+            Some(after) => self.held(after, time, Standing::OnDisk),
+            None => self.forget(),
+        }
+    }
+
+    pub fn edit(&mut self, original: Option<String>, edit: &Edit, time: Timestamp) {
+        if let Some(original) = original {
+            let after = edit.replay(&original, Blur::Spelling);
+            // An edit can also create a file, and then there was nothing before it.
+            self.change((!original.is_empty()).then(|| State::logged(original)), after, time);
+        } else {
+            self.held_lines(Lines::of_patch(&edit.patch, Side::Old), time);
+            let known = self.known.as_ref();
+            let after = known.and_then(|known| edit.replay(&known.text, known.blur));
+            self.change(after.as_ref().and_then(|_| self.state()), after, time);
+        }
+        if self.known.is_none() {
+            match &edit.replacement {
+                Some(it) if edit.patch.is_empty() => self.held_somewhere(&it.new, time),
+                _ => self.held_lines(Lines::of_patch(&edit.patch, Side::New), time),
+            }
+        }
+    }
+
+    pub fn overwrite(&mut self, Overwrite { original, text, patch }: Overwrite, time: Timestamp) {
+        // The client may keep the encoding and line ends of what it replaces, and not say so.
+        let has_crlf = original.as_deref().is_some_and(has_return);
+        let has_bom = original.iter().chain([&text]).any(|text| text.starts_with(BOM));
+        let is_exact = patch.is_some() && !has_crlf && !has_bom;
+        let before = original.map(State::logged).or_else(|| self.before_patch(&patch?, &text));
+        if before.is_none() {
+            self.trace(time, Fact::Existed);
+        }
+        let after = if is_exact { State::exact(text) } else { State::logged(text) };
+        self.change(before, Some(after), time);
+    }
+
+    /// What the file held before this patch made `text` of it.
+    fn before_patch(&self, patch: &Patch, text: &str) -> Option<State> {
+        if self.text().is_some_and(|known| patch.leads(known, text)) {
+            return self.state();
+        }
+        let before = patch.reverse(&text.replace("\r\n", "\n")).filter(|_| !patch.is_empty())?;
+        Some(State::rebuilt(before, Blur::Spacing))
+    }
+
+    /// The client noticed a change. What we know stands only if it is news to that agent too.
+    pub fn found_changed(&mut self, agent: Agent, utf16_length: Option<usize>) {
+        let is_that_change = self.known.as_ref().is_some_and(|known| {
+            let length = || known.text.trim_start_matches(BOM).encode_utf16().count();
+            known.seen_by != Some(agent) && utf16_length.is_none_or(|it| it.abs_diff(length()) <= 1)
+        });
+        if !is_that_change {
+            self.forget();
+        }
+    }
+
+    /// The agent now knows as much as we do.
+    pub fn seen_by(&mut self, agent: Agent) {
+        if let Some(known) = &mut self.known {
+            known.seen_by = Some(agent);
+        }
+    }
+
+    /// The file may have changed in a way that was not recorded.
+    pub fn forget(&mut self) {
+        self.release_lines();
+        (self.known, self.crlf) = (None, false);
+    }
+
+    pub fn forget_before(&mut self, time: Timestamp) {
+        if !self.is_known_since(time) {
+            self.forget();
+        }
+    }
+
+    pub fn is_known_since(&self, time: Timestamp) -> bool {
+        self.known.as_ref().is_some_and(|known| known.since >= time)
+    }
+
+    pub fn trace(&self, time: Timestamp, fact: Fact) {
+        self.store.trace(self.path.clone(), time, fact);
+    }
+
+    /// Reports whatever is still waiting.
+    pub fn finish(mut self) {
+        self.release_snapshot();
+        self.release_lines();
+    }
+
+    /// The known text, as evidence that is no better than a replay.
+    pub fn state(&self) -> Option<State> {
+        self.known.as_ref().map(|known| State::rebuilt(known.text.clone(), known.blur))
+    }
+
+    fn learn(&mut self, text: String, content: Content, blur: Blur, since: Timestamp) {
+        let has_return = has_return(&text);
+        let mut newlines = memchr_iter(b'\n', text.as_bytes());
+        self.crlf = has_return && newlines.all(|at| text[..at].ends_with('\r'));
+        let text = if has_return { text.replace("\r\n", "\n") } else { text };
+        self.lines.take_if(|(lines, _)| lines.fit(&text));
+        self.release_lines();
+        let same = self.known.as_ref().filter(|known| known.text == text);
+        let seen_by = same.and_then(|known| known.seen_by);
+        self.known = Some(Known { text, content, blur, since, seen_by });
+    }
+
+    fn release_snapshot(&mut self) {
+        if let Some(snapshot) = self.first_snapshot.take() {
+            snapshot.report();
+        }
+    }
+
+    fn release_lines(&mut self) {
+        let Some((lines, time)) = self.lines.take() else { return };
+        let (text, excerpt) = lines.into_excerpt();
+        if !text.trim().is_empty() {
+            let excerpt = Some(Arc::new(excerpt));
+            let sighting = Sighting { excerpt, ..self.sighting(time, Fidelity::Partial) };
+            self.store.saw(self.store.scan.contents.derived(text.as_bytes()), sighting);
+        }
+    }
+
+    fn sighting(&self, time: Timestamp, fidelity: Fidelity) -> Sighting {
+        Sighting { fidelity, ..Sighting::new(self.path.clone(), time) }
+    }
+}
+
+impl Known {
+    fn is_logged_as(&self, text: &str) -> bool {
+        self.text == text || self.text.strip_prefix(BOM) == Some(text)
+    }
+}
+
+fn has_return(text: &str) -> bool {
+    memchr(b'\r', text.as_bytes()).is_some()
+}

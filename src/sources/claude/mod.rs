@@ -1,0 +1,82 @@
+//! Claude Code: its snapshots, its transcripts, pasted text and a temporary git store.
+//!
+//! Seen against 2.1.20, 2.1.200 and 2.1.358 on Linux; the fixtures are `testdata/claude-*`.
+//! None of this is a stable interface, so unknown records and fields are passed over.
+//!
+//! A [`session`] is read in two stages. [`transcript`] turns records into [`step`]s, the things
+//! that really happened to files. [`replay`] follows each file through them and reports its states.
+
+mod bash;
+mod edit;
+mod file;
+mod lines;
+mod pastes;
+mod record;
+mod replay;
+mod session;
+mod snapshots;
+mod step;
+mod temporary;
+mod tools;
+mod transcript;
+
+use std::path::PathBuf;
+
+use self::session::Sessions;
+use super::{Home, Reporter, Scan, Source};
+use crate::timeline::{Store, StoreKind};
+
+const PROGRAM: &str = "Claude Code";
+/// What events call the agent.
+const ACTOR: &str = "Claude";
+
+pub struct Claude;
+
+impl Source for Claude {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        let usual = home.path.join(".claude");
+        let in_use = home.var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| usual.clone());
+        let mut sessions = Sessions::default();
+        // What was kept before the folder was moved is still worth having.
+        for root in [&in_use, &usual] {
+            if !scan.claim(root) {
+                continue;
+            }
+            let find = |source, kind, name| {
+                let store = Store::new(source, PROGRAM, kind, root.join(name));
+                let folder = store.place.clone();
+                let is_listed = (root == &in_use && home.is_own()) || folder.exists();
+                Some((is_listed.then(|| scan.look_for(store))??, folder))
+            };
+            if let Some((store, folder)) = find(SNAPSHOTS, StoreKind::Snapshots, "file-history") {
+                sessions.add_snapshots(store, &folder);
+            }
+            if let Some((store, folder)) = find(TRANSCRIPTS, StoreKind::Conversation, "projects") {
+                sessions.add_projects(store, &folder);
+            }
+            pastes::read(scan, root, find(PASTES, StoreKind::Pasted, "paste-cache"));
+        }
+        for (store, folder) in copied_by_hooks(scan, home) {
+            sessions.add_copies(store, &folder);
+        }
+        rayon::join(|| temporary::read(scan, home), || sessions.read());
+    }
+}
+
+const SNAPSHOTS: &str = "claude-file-history";
+const TRANSCRIPTS: &str = "claude-transcript";
+const PASTES: &str = "claude-paste";
+
+/// The folders into which widely shared hooks copy whole transcripts.
+fn copied_by_hooks<'a>(
+    scan: &'a Scan,
+    home: &Home,
+) -> impl Iterator<Item = (Reporter<'a>, PathBuf)> {
+    let folders = [
+        home.var_or("CC_COMPACT_BACKUP_DIR", ".claude/compact-backups"),
+        home.var_or("CC_SESSION_BACKUP_DIR", ".claude/session-backups"),
+    ];
+    folders.into_iter().filter(|folder| folder.is_dir() && scan.claim(folder)).map(|folder| {
+        (scan.report(Store::new(TRANSCRIPTS, PROGRAM, StoreKind::Conversation, &folder)), folder)
+    })
+}
