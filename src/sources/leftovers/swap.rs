@@ -5,15 +5,17 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::sources::binary::field;
 use crate::timeline::Trouble;
 
-/// The name of the file and, at its end, two bytes of flags.
+/// The name of the file and, at its end, the name of its encoding and two bytes of flags.
 const NAME: Range<usize> = 108..1008;
 const MODIFIED: u8 = b'U';
-const LINE_END: u8 = 0b011;
+const LINE_END: u8 = 0b11;
 const BESIDE_THE_FILE: u8 = 0b100;
+const HAS_ENCODING: u8 = 0b1000;
 /// Constants that show the byte order, and whether C's `long` has eight bytes or four.
 const WIDE_MAGIC: &[u8] = b"3210\0\0\0\0#\"! ";
 const NARROW_MAGIC: &[u8] = b"3210#\"! ";
@@ -27,6 +29,8 @@ pub struct Swap<'a> {
     pub file_time: u32,
     pub is_modified: bool,
     pub line_end: &'static [u8],
+    /// That of the file. The lines here are in UTF-8.
+    pub encoding: &'static Encoding,
     pub stretches: Vec<Stretch<'a>>,
 }
 
@@ -46,10 +50,10 @@ pub fn is_swap(start: &[u8]) -> bool {
 
 impl<'a> Swap<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Trouble> {
-        let Some((name @ [.., flags, dirty], magic)) = bytes.get(NAME).zip(bytes.get(NAME.end..))
-        else {
+        let Some([name @ .., flags, dirty]) = bytes.get(NAME) else {
             return Err(Trouble::Damaged(1));
         };
+        let magic = &bytes[NAME.end..];
         // Anything else is encrypted, or from a big-endian machine.
         let long = match bytes[1] {
             b'0' if magic.starts_with(WIDE_MAGIC) => 8,
@@ -58,6 +62,7 @@ impl<'a> Swap<'a> {
         };
         let word = |offset| field(bytes, offset).map_or(0, u32::from_le_bytes);
         let tree = Tree { bytes, page: word(12) as usize, long, unread: bytes.len() };
+        let encoding = name.rsplit(|&byte| byte == 0).next().filter(|_| flags & HAS_ENCODING != 0);
         Ok(Self {
             path: until_nul(name),
             is_beside_the_file: flags & BESIDE_THE_FILE != 0,
@@ -68,6 +73,7 @@ impl<'a> Swap<'a> {
                 3 => b"\r",
                 _ => b"\n",
             },
+            encoding: encoding.and_then(Encoding::for_label).unwrap_or(UTF_8),
             stretches: tree.stretches().ok_or(Trouble::Damaged(1))?,
         })
     }

@@ -1,6 +1,7 @@
 use std::fs;
 use std::time::SystemTime;
 
+use bstr::ByteSlice;
 use proptest::prelude::*;
 
 use super::fuzz;
@@ -56,6 +57,16 @@ fn the_narrower_line_numbers_of_recent_neovim_are_read() {
     let lines: String = (1..=600).map(|number| format!("line {number} of the text\n")).collect();
     let typed = lines.replace("line 300 of the text", "typed in Neovim");
     assert_eq!(home.scan().texts_of(&home.path("p/mid-nvim12.txt")), [typed]);
+}
+
+#[test]
+fn text_comes_back_in_the_encoding_and_line_ends_of_its_file() {
+    let home = TestHome::new();
+    let mut swap = NEOVIM.replace("typed in Neovim", "typed in Gijón");
+    swap[1000..1007].copy_from_slice(b"latin1\x0a");
+    home.write(NEOVIM_SWAP, swap);
+    let bytes = only(&home.scan(), &home, "p/mid-nvim12.txt").content.load().unwrap();
+    assert!(bytes.contains_str(b"text\r\ntyped in Gij\xf3n\r\n"));
 }
 
 #[test]

@@ -1,19 +1,21 @@
 //! The text that Vim or Neovim had in a buffer, from its swap file.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use encoding_rs::Encoding;
 use jiff::Timestamp;
 
 use super::swap::{self, Stretch, Swap};
 use crate::content::LOAD_LIMIT;
+use crate::disk;
 use crate::host::Host;
 use crate::sources::Reporter;
 use crate::timeline::{Excerpt, Fidelity, Sighting, Standing, Trouble};
-use crate::{disk, text};
 
 pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     let mut start = [0; 8];
@@ -44,18 +46,15 @@ pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     let excerpt = (buffer.fidelity == Fidelity::Partial).then(|| Arc::new(excerpt));
     let sighting =
         Sighting { standing, fidelity: buffer.fidelity, excerpt, ..Sighting::new(path, time) };
-    store.saw(store.scan.contents.derived(&buffer.text), sighting);
+    store.saw(store.scan.contents.derived(&encoded(&buffer.text, swap.encoding)), sighting);
 }
 
 fn edited_file(host: &Host, swap: &Swap, swap_file: &Path, home: &Path) -> Option<PathBuf> {
     let is_slash = |byte: &u8| matches!(byte, b'/' | b'\\');
-    // This still holds after the folder has moved.
     let name = swap.path.rsplit(is_slash).next().filter(|name| super::is_file_name(name))?;
-    let own_name = swap_file.file_stem()?.as_encoded_bytes();
-    if swap.is_beside_the_file
-        && own_name.strip_prefix(b".").unwrap_or(own_name)
-            == name.strip_prefix(b".").unwrap_or(name)
-    {
+    // Unlike the recorded path, this still holds after the folder has moved.
+    let is_named_after_it = swap_file.file_stem()?.as_encoded_bytes().ends_with(name);
+    if swap.is_beside_the_file && is_named_after_it {
         return Some(swap_file.with_file_name(name.to_os_str_lossy()));
     }
     match swap.path.strip_prefix(b"~") {
@@ -72,7 +71,17 @@ fn unchanged_original(swap: &Swap, path: &Path) -> Option<String> {
     swap.stretches.iter().find(|stretch| matches!(stretch, Stretch::InTheFile(_)))?;
     let (file, metadata) = disk::open(path).ok().filter(|_| path.is_absolute())?;
     (disk::modified(&metadata).as_second() == i64::from(swap.file_time)).then_some(())?;
-    Some(text::decode(&disk::read_open(&file, metadata.len(), LOAD_LIMIT).ok()?)?.into_owned())
+    let bytes = disk::read_open(&file, metadata.len(), LOAD_LIMIT).ok()?;
+    let (text, _, is_malformed) = swap.encoding.decode(&bytes);
+    (!is_malformed).then(|| text.into_owned())
+}
+
+/// The text as the editor would have saved it, unless the encoding cannot spell it.
+fn encoded<'a>(text: &'a [u8], encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    match str::from_utf8(text).map(|text| encoding.encode(text)) {
+        Ok((bytes, _, false)) => bytes,
+        _ => text.into(),
+    }
 }
 
 pub struct Buffer {
