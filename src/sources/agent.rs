@@ -1,4 +1,4 @@
-//! What the logs of Codex and Gemini have in common: a session that reads, writes and runs things.
+//! What the logs of Codex and Gemini have in common: a session that writes files and runs commands.
 
 use std::path::{Path, PathBuf};
 

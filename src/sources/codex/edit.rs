@@ -27,7 +27,7 @@ pub enum Edit {
     Requested(Vec<Hunk>),
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Hunk {
     old: String,
     new: String,
@@ -89,38 +89,34 @@ impl Hunk {
 pub fn requested(request: &str) -> Vec<FileChange> {
     let mut files: Vec<FileChange> = Vec::new();
     for line in request.lines().take_while(|line| line.trim_end() != "*** End Patch") {
-        let heading = line.strip_prefix("*** ").and_then(|heading| heading.split_once(": "));
-        let change = match heading {
-            Some(("Add File", _)) => Some(Change::Wrote(String::new())),
-            Some(("Delete File", _)) => Some(Change::Deleted(None)),
-            Some(("Update File", _)) => Some(Change::Edited(Edit::Requested(Vec::new()))),
-            _ => None,
+        let Some((heading, path)) = line.strip_prefix("*** ").and_then(|it| it.split_once(": "))
+        else {
+            files.last_mut().into_iter().for_each(|file| file.change.push(line));
+            continue;
         };
-        let path = heading.map(|(_, path)| path.trim().to_owned());
-        match (change, path, files.last_mut()) {
-            (Some(change), Some(path), _) => {
-                files.push(FileChange { path, change, moved_to: None })
+        let path = path.trim().to_owned();
+        let change = match (heading, files.last_mut()) {
+            ("Add File", _) => Change::Wrote(String::new()),
+            ("Delete File", _) => Change::Deleted(None),
+            ("Update File", _) => Change::Edited(Edit::Requested(Vec::new())),
+            ("Move to", Some(file)) => {
+                file.moved_to = Some(path);
+                continue;
             }
-            (_, Some(to), Some(file)) if line.starts_with("*** Move to") => {
-                file.moved_to = Some(to)
-            }
-            (_, _, Some(file)) => file.change.push(line),
-            _ => {}
-        }
+            _ => continue,
+        };
+        files.push(FileChange { path, change, moved_to: None });
     }
     files
 }
 
 impl Change {
     fn push(&mut self, line: &str) {
-        match self {
-            Self::Wrote(text) => {
-                text.extend(line.strip_prefix('+').into_iter().flat_map(|it| [it, "\n"]))
-            }
-            Self::Edited(Edit::Requested(hunks)) => {
-                if hunks.last().is_none_or(|last| {
-                    line.starts_with("@@") && !(last.old.is_empty() && last.new.is_empty())
-                }) {
+        match (self, line.strip_prefix('+')) {
+            (Self::Wrote(text), Some(added)) => text.extend([added, "\n"]),
+            (Self::Edited(Edit::Requested(hunks)), _) => {
+                let starts_anew = |last: &Hunk| line.starts_with("@@") && *last != Hunk::default();
+                if hunks.last().is_none_or(starts_anew) {
                     hunks.push(Hunk::default());
                 }
                 hunks.last_mut().into_iter().for_each(|hunk| hunk.push(line));

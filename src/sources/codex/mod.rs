@@ -33,17 +33,19 @@ impl Source for Codex {
         // This folder also has the user's credentials, so only the two below it are entered.
         let root = home.var_or("CODEX_HOME", ".codex");
         let (current, archived) = (root.join("sessions"), root.join("archived_sessions"));
-        for place in [&current, &archived] {
-            if (home.is_own() && *place == current || place.exists())
-                && let Some(store) =
-                    scan.look_for(Store::new("codex", AGENT, StoreKind::Conversation, place))
-            {
-                logs_below(store, place, DEPTH)
-                    .into_par_iter()
-                    .rev()
-                    .for_each(|log| read(store, &log));
-            }
+        if home.is_own() || current.exists() {
+            read_folder(scan, &current);
         }
+        if archived.exists() {
+            read_folder(scan, &archived);
+        }
+    }
+}
+
+fn read_folder(scan: &Scan, folder: &Path) {
+    if let Some(store) = scan.look_for(Store::new("codex", AGENT, StoreKind::Conversation, folder))
+    {
+        logs_below(store, folder, DEPTH).into_par_iter().rev().for_each(|log| read(store, &log));
     }
 }
 

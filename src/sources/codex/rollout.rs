@@ -20,10 +20,13 @@ use crate::sources::patch::Patch;
 
 /// A line without one of these is not parsed.
 static WANTED: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds = r#""(session_meta|turn_context|FileChange|CommandExecution|patch_apply_end|exec_command_end|(function|custom_tool)_call(_output)?)""#;
+    let kinds = concat!(
+        r#""(session_meta|turn_context|FileChange|CommandExecution|patch_apply_end|"#,
+        r#"exec_command_end|(function|custom_tool)_call(_output)?)""#,
+    );
     Regex::new(kinds).expect("a valid pattern")
 });
-/// What the output of a call starts with or holds, if the call was carried out.
+/// What the output of a call holds if the call was carried out.
 const COMMAND_RAN: [&str; 4] = ["exit_code", "Exit code:", "Process exited", "Process running"];
 const PATCH_APPLIED: &str = "Success. Updated the following files";
 
@@ -113,7 +116,7 @@ impl<'a> Rollout<'a> {
                 self.session.cwd = payload.cwd.map(Into::into).or(self.session.cwd.take());
             }
             (_, "item_completed") => {
-                payload.item.into_iter().for_each(|it| self.outcome(line, *it, span))
+                payload.item.into_iter().for_each(|it| self.outcome(line, *it, span));
             }
             (_, "patch_apply_end" | "exec_command_end") => self.outcome(line, payload, span),
             (_, "function_call" | "custom_tool_call") => {
@@ -121,7 +124,7 @@ impl<'a> Rollout<'a> {
                 self.requests.extend(payload.call_id.zip(request));
             }
             (_, "function_call_output" | "custom_tool_call_output") => {
-                _ = self.output(payload, timestamp)
+                self.output(payload, timestamp);
             }
             _ => {}
         }
@@ -144,7 +147,7 @@ impl<'a> Rollout<'a> {
             for (path, logged) in outcome.changes {
                 match logged.change() {
                     Some(change) => {
-                        self.changed(FileChange { path, change, moved_to: logged.move_path }, span)
+                        self.changed(FileChange { path, change, moved_to: logged.move_path }, span);
                     }
                     None => line.not_understood(),
                 }
@@ -236,7 +239,7 @@ impl CommandLine {
         };
         match &words[..] {
             [shell, option, script]
-                if matches!(option.as_str(), "-c" | "-lc") && shell.ends_with("sh") =>
+                if shell.ends_with("sh") && ["-c", "-lc"].contains(&&**option) =>
             {
                 script.into()
             }

@@ -46,9 +46,11 @@ impl Source for JetBrains {
         systems.retain(|system| has_history(system) || has_cache(system));
         if systems.is_empty() && home.is_own() {
             let place = places::usual(home);
-            let store = scan.look_for(Store::new(HISTORY, "JetBrains", StoreKind::History, &place));
-            // It may look empty only because it cannot be listed.
-            store.map(|store| store.list(&place));
+            let usual = Store::new(HISTORY, "JetBrains", StoreKind::History, &place);
+            if let Some(store) = scan.look_for(usual) {
+                // It may look empty only because it cannot be listed.
+                store.check(&place, place.read_dir());
+            }
         }
         systems.par_iter().filter(|it| scan.claim(it)).for_each(|system| read(scan, system));
     }

@@ -18,7 +18,7 @@ pub fn answering(scan: &Scan) -> Vec<PathBuf> {
     volumes.retain(|volume| scan.host.reaches(volume));
     volumes.sort();
     volumes.dedup();
-    // Asking for a name that is not there gets past the system's own caches.
+    // The root of a dead mount may still be in the system's cache, so a name inside it is asked for.
     let (answering, silent) =
         probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
     for volume in silent {
