@@ -71,9 +71,14 @@ struct Edited {
 
 pub fn read(scan: &Scan, root: &DataRoot) {
     let place = root.path.join("User/workspaceStorage");
-    let workspaces = std::fs::read_dir(&place).into_iter().flatten().flatten();
-    let edits = workspaces.map(|workspace| workspace.path().join("chatEditingSessions"));
-    let edits: Vec<_> = edits.filter(|folder| folder.exists()).collect();
+    let edits: Vec<_> = match std::fs::read_dir(&place) {
+        Ok(workspaces) => (workspaces.flatten())
+            .map(|workspace| workspace.path().join("chatEditingSessions"))
+            .filter(|folder| folder.exists())
+            .collect(),
+        // Listing it again, as part of a store, reports why it cannot be read.
+        Err(_) => Vec::from_iter(place.exists().then(|| place.clone())),
+    };
     if edits.is_empty() {
         return;
     }

@@ -60,8 +60,9 @@ impl DataRoot {
 
     fn has_the_shape(&self) -> bool {
         let parts = ["User/History", "User/globalStorage", "User/workspaceStorage", "User/Backups"];
-        let is_there = |part: &str| self.path.join(part).exists();
-        is_there("User") && parts.into_iter().any(is_there)
+        // One that we may not enter is kept, so that the user hears of it.
+        let may_be_there = |part| self.path.join(part).try_exists().unwrap_or(true);
+        self.path.join("User").is_dir() && parts.into_iter().any(may_be_there)
     }
 }
 
