@@ -21,12 +21,12 @@ pub struct DataRoot {
 
 /// The data folder of every editor of the family in this home, each once.
 pub fn data_roots(home: &Home) -> Vec<DataRoot> {
-    let desktops = settings_folders(home).into_iter().flat_map(|folder| children(&folder));
+    let desktops = settings_folders(home).into_iter().flat_map(|folder| Folder::children(&folder));
     let desktops = desktops.map(|path| DataRoot::new(&name(&path), path, false));
     let portable = home.var("VSCODE_PORTABLE").map(|folder| folder.join("user-data"));
     let portable = portable.map(|path| DataRoot::new("Code", path, false));
 
-    let servers = children(&home.path).into_iter().filter_map(|folder| {
+    let servers = Folder::children(&home.path).into_iter().filter_map(|folder| {
         let editor = server_of(&name(&folder))?;
         Some(DataRoot::new(&editor, folder.join("data"), true))
     });
@@ -70,9 +70,11 @@ impl DataRoot {
 fn settings_folders(home: &Home) -> Vec<PathBuf> {
     let usual = SETTINGS_FOLDERS.map(|folder| home.path.join(folder));
     let moved = ["XDG_CONFIG_HOME", "APPDATA"].into_iter().filter_map(|name| home.var(name));
-    let flatpaks = children(&home.path.join(".var/app")).into_iter().map(|app| app.join("config"));
-    let snaps =
-        children(&home.path.join("snap")).into_iter().map(|app| app.join("current/.config"));
+    let flatpaks =
+        Folder::children(&home.path.join(".var/app")).into_iter().map(|app| app.join("config"));
+    let snaps = Folder::children(&home.path.join("snap"))
+        .into_iter()
+        .map(|app| app.join("current/.config"));
     usual.into_iter().chain(moved).chain(flatpaks).chain(snaps).collect()
 }
 
@@ -82,12 +84,6 @@ fn server_of(folder_name: &str) -> Option<String> {
     let (editor, _) = name.split_once("-server").or_else(|| name.split_once("-remote"))?;
     let (initial, rest) = editor.split_at_checked(1)?;
     Some(initial.to_uppercase() + rest)
-}
-
-/// Links are included, as people move these big folders to other disks.
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let names = Folder::list(folder).into_iter().flat_map(|it| [it.folders, it.files]).flatten();
-    names.map(|name| folder.join(name)).collect()
 }
 
 fn name(path: &Path) -> String {

@@ -225,13 +225,8 @@ proptest! {
 
     #[test]
     fn no_cut_or_altered_record_panics(
-        mut bytes in prop::sample::select(real_records()),
-        (at, byte) in any::<(prop::sample::Index, u8)>(),
+        bytes in prop::sample::select(real_records()).prop_flat_map(crate::testing::mangled),
     ) {
-        let at = at.index(bytes.len());
-        fuzz(&bytes[..at]);
-        prop_assert!(history::Index::parse(&bytes[..at]).is_err());
-        bytes[at] = byte;
         fuzz(&bytes);
     }
 }
