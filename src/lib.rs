@@ -10,6 +10,7 @@ mod demo;
 mod diff;
 mod disk;
 mod host;
+mod restore;
 mod search;
 mod shell;
 mod sources;

@@ -7,6 +7,7 @@ mod catalogue;
 mod losses;
 mod no_copy;
 mod quantities;
+mod restore;
 mod stores;
 mod versions;
 mod writers;

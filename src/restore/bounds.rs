@@ -1,0 +1,125 @@
+//! Where a restore may write. Paths come from stores, so none is trusted.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::held::entry_at;
+use crate::disk;
+use crate::host::{Host, Reach};
+use crate::timeline::Timeline;
+use crate::vault::Vault;
+
+/// Why a file is left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The path is of another machine or system.
+    Elsewhere,
+    /// The path, or a link on the way to it, leads out of the folder that was asked for.
+    Outside(PathBuf),
+    InsideGit,
+    InsideStore(PathBuf),
+    IsFolder,
+    /// A pipe, a socket or a device.
+    IsSpecial,
+    /// This part of the path is a file, or a link that leads nowhere.
+    NotAFolder(PathBuf),
+    /// The system's own reason.
+    Unreadable(String),
+    /// It holds neither what the restore wrote nor what was there before.
+    ChangedSince,
+    /// The vault no longer has what it should hold.
+    CopyGone,
+}
+
+impl From<io::Error> for Obstacle {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+pub(super) struct Bounds {
+    folder: Option<PathBuf>,
+    stores: HashSet<PathBuf>,
+    /// The places that a confined run keeps to.
+    confines: Option<Vec<PathBuf>>,
+}
+
+impl Bounds {
+    pub fn new(folder: Option<&Path>, timeline: &Timeline, host: &Host) -> Self {
+        let found = timeline.visits.iter().filter(|visit| visit.found);
+        let vaults = Vault::of(host).with_earlier();
+        let own = vaults.iter().map(Vault::root).chain([host.data_dir.as_path()]);
+        let stores = found.map(|visit| visit.store.place.as_path()).chain(own);
+        let real = |place: &Path| {
+            real_folder(place).or_else(|_| real_place(place)).unwrap_or_else(|_| place.to_owned())
+        };
+        let confines = [&host.home].into_iter().chain(&host.repos).map(|place| real(place));
+        Self {
+            folder: folder.map(real),
+            stores: stores.map(real).collect(),
+            confines: (host.reach == Reach::Confined).then(|| confines.collect()),
+        }
+    }
+
+    /// Where a write to `path` would really land, if it may land there.
+    pub fn admit(&self, path: &Path) -> Result<PathBuf, Obstacle> {
+        let place = real_place(path)?;
+        self.check(path, &place)?;
+        match entry_at(&place)? {
+            Some(entry) if entry.is_dir() => Err(Obstacle::IsFolder),
+            Some(entry) if !entry.is_file() && !entry.is_symlink() => Err(Obstacle::IsSpecial),
+            _ => Ok(place),
+        }
+    }
+
+    /// Whether files may be written into this folder, which need not exist.
+    pub fn admit_folder(&self, folder: &Path) -> Result<(), Obstacle> {
+        self.check(folder, &real_folder(folder)?)
+    }
+
+    fn check(&self, path: &Path, place: &Path) -> Result<(), Obstacle> {
+        if path.iter().chain(place).any(is_git) {
+            return Err(Obstacle::InsideGit);
+        }
+        if let Some(store) = place.ancestors().find(|part| self.stores.contains(*part)) {
+            return Err(Obstacle::InsideStore(store.to_owned()));
+        }
+        let holds = |folder: &PathBuf| place.starts_with(folder);
+        if !self.folder.iter().all(holds) || !self.confines.iter().all(|it| it.iter().any(holds)) {
+            return Err(Obstacle::Outside(place.to_owned()));
+        }
+        Ok(())
+    }
+}
+
+/// The path with every link in its folders resolved. Its last part stays as it is.
+pub(super) fn real_place(path: &Path) -> Result<PathBuf, Obstacle> {
+    let path = disk::normalise(path);
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(Obstacle::IsFolder)?;
+    Ok(real_folder(folder)?.join(name))
+}
+
+/// Resolves as much of a folder as exists.
+fn real_folder(folder: &Path) -> Result<PathBuf, Obstacle> {
+    if !folder.is_absolute() {
+        return Err(Obstacle::Elsewhere);
+    }
+    if entry_at(folder)?.is_none() {
+        let (parent, name) = folder.parent().zip(folder.file_name()).ok_or(Obstacle::Elsewhere)?;
+        return Ok(real_folder(parent)?.join(name));
+    }
+    if !fs::metadata(folder).is_ok_and(|entry| entry.is_dir()) {
+        return Err(Obstacle::NotAFolder(folder.to_owned()));
+    }
+    Ok(dunce::canonicalize(folder)?)
+}
+
+/// Also the spellings that Windows and macOS take for the same name.
+fn is_git(name: &OsStr) -> bool {
+    let is_invisible = |c| matches!(c, '\u{200c}'..='\u{206f}' | '\u{feff}');
+    let name = name.to_string_lossy().replace(is_invisible, "");
+    let name = name.split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']);
+    name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1")
+}

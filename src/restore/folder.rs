@@ -1,0 +1,106 @@
+//! Choosing a copy for each file of a folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::past::{Past, Verdict};
+use super::{Caveat, Request, Wish};
+use crate::timeline::{Fidelity, Loss, Timeline, Version};
+
+impl Request {
+    /// The last good copy for each of these losses.
+    pub fn of_losses<'l>(losses: impl IntoIterator<Item = &'l Loss>, timeline: &Timeline) -> Self {
+        let mut request = Self::default();
+        for loss in losses {
+            match (loss.place(), &loss.copy) {
+                (Some(path), Some(copy)) => {
+                    request.wishes.push(weighed(copy, path, copy.time(), loss.time, timeline));
+                }
+                (Some(path), None) => request.no_copy.push(path.to_owned()),
+                (None, _) => {}
+            }
+        }
+        request
+    }
+
+    /// Those of the losses that are in a folder.
+    pub fn of_folder(folder: &Path, losses: &[Loss], timeline: &Timeline) -> Self {
+        let inside = |loss: &&Loss| loss.place().is_some_and(|place| place.starts_with(folder));
+        let request = Self::of_losses(losses.iter().filter(inside), timeline);
+        Self { folder: Some(folder.to_owned()), ..request }
+    }
+
+    /// A folder's files as they were at some time.
+    pub fn of_folder_at(folder: &Path, at: Timestamp, timeline: &Timeline) -> Self {
+        let past = Past::new(timeline, folder, at);
+        let paths: Vec<_> = timeline.paths().filter(|path| path.starts_with(folder)).collect();
+        let verdicts: Vec<_> = paths.into_par_iter().map(|path| (path, past.of(path))).collect();
+        let mut request = Self { folder: Some(folder.to_owned()), ..Self::default() };
+        for (path, verdict) in verdicts {
+            match verdict {
+                Verdict::LeaveAlone => {}
+                Verdict::NoCopy => request.no_copy.push(path.to_owned()),
+                Verdict::Held { version, seen, caveat } => {
+                    let mut wish = weighed(version, path, seen, at, timeline);
+                    wish.caveats.extend(caveat);
+                    request.wishes.push(wish);
+                }
+            }
+        }
+        let guesses = guesses(folder, at, timeline, &request.wishes);
+        request.wishes.extend(guesses);
+        request
+    }
+}
+
+/// A wish for a copy that was `seen` in the file, with what speaks for other copies up to `limit`.
+fn weighed(
+    copy: &Version,
+    path: &Path,
+    seen: Timestamp,
+    limit: Timestamp,
+    timeline: &Timeline,
+) -> Wish {
+    let seen_in = |version: &Version, from: Timestamp, to: Timestamp| {
+        version.sightings().map(|it| it.time).rfind(|&time| from < time && time <= to)
+    };
+    let others = || timeline.versions_of(path).filter(|other| other.id != copy.id);
+    let more_exact = others()
+        .filter(|other| other.fidelity < copy.fidelity)
+        .filter_map(|other| Some((seen_in(other, Timestamp::MIN, seen)?, other.id)));
+    let partial = others()
+        .filter(|other| other.fidelity == Fidelity::Partial)
+        .filter_map(|other| Some((seen_in(other, seen, limit)?, other)))
+        .filter(|(_, other)| !holds_all_lines(copy, other))
+        .map(|(time, other)| (time, other.id));
+
+    let mut wish = Wish { time: Some(seen), ..Wish::proposed(copy, path) };
+    wish.caveats.extend(more_exact.max().map(|(time, id)| Caveat::EarlierIsMoreExact(id, time)));
+    wish.caveats.extend(partial.max().map(|(time, id)| Caveat::LaterIsPartial(id, time)));
+    wish
+}
+
+/// Whether an excerpt tells nothing that the whole copy does not.
+fn holds_all_lines(whole: &Version, excerpt: &Version) -> bool {
+    let text =
+        |version: &Version| Some(crate::text::decode(&version.content.load().ok()?)?.into_owned());
+    text(whole).zip(text(excerpt)).is_some_and(|(whole, excerpt)| {
+        let lines: HashSet<_> = whole.lines().map(str::trim).collect();
+        excerpt.lines().all(|line| lines.contains(line.trim()))
+    })
+}
+
+/// For missing files that nothing else answers for, the latest nameless copies that may be theirs.
+fn guesses(folder: &Path, at: Timestamp, timeline: &Timeline, taken: &[Wish]) -> Vec<Wish> {
+    let mut taken: HashSet<&Path> = taken.iter().map(|wish| wish.path.as_path()).collect();
+    let nameless = timeline.versions.iter().filter(|it| it.path.is_none() && it.time() <= at);
+    let guessed = nameless.filter_map(|version| {
+        let path = version.likely_paths().find(|guess| guess.starts_with(folder))?;
+        (path.symlink_metadata().is_err() && taken.insert(path))
+            .then(|| Wish::proposed(version, path))
+    });
+    guessed.collect()
+}

@@ -1,0 +1,78 @@
+//! What a path holds, or is to hold.
+
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::Path;
+
+use crate::content::{Content, Contents, Digest};
+use crate::disk;
+use crate::timeline::Mode;
+use crate::vault::journal::State;
+
+/// Larger files are hashed as a stream, and their lines go uncounted.
+const SMALL_FILE: u64 = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Held {
+    /// For a symbolic link, where it leads.
+    pub content: Content,
+    pub mode: Option<Mode>,
+}
+
+impl Held {
+    /// The file or symbolic link at `path`, if there is one. Anything else there is an error.
+    pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
+        let Some(entry) = entry_at(path)? else { return Ok(None) };
+        let content = if entry.is_symlink() {
+            Content::from_bytes(link_text(path)?)
+        } else if entry.len() <= SMALL_FILE {
+            Contents::default().in_file(&disk::read(path, u64::MAX)?, path)
+        } else {
+            Contents::default().streamed(path)?
+        };
+        Ok(Some(Self { content, mode: mode_of(&entry) }))
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.mode == Some(Mode::Symlink)
+    }
+
+    pub(super) fn state(&self) -> State {
+        State { digest: self.content.digest(), mode: self.mode }
+    }
+}
+
+impl State {
+    /// Like [`Held::at`], for when the bytes are only to be compared.
+    pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
+        let Some(entry) = entry_at(path)? else { return Ok(None) };
+        let digest = if entry.is_symlink() {
+            Digest::of(&link_text(path)?)
+        } else {
+            Digest::of_file(path)?.0
+        };
+        Ok(Some(Self { digest, mode: mode_of(&entry) }))
+    }
+
+    /// Equal but for permissions, which not every file system keeps.
+    pub(super) fn is_like(self, other: Self) -> bool {
+        let is_link = |state: Self| state.mode == Some(Mode::Symlink);
+        self.digest == other.digest && is_link(self) == is_link(other)
+    }
+}
+
+/// The directory entry itself, never what a link leads to.
+pub(super) fn entry_at(path: &Path) -> io::Result<Option<Metadata>> {
+    match fs::symlink_metadata(path) {
+        Err(error) if disk::is_absent(&error) => Ok(None),
+        entry => entry.map(Some),
+    }
+}
+
+fn link_text(link: &Path) -> io::Result<Vec<u8>> {
+    Ok(fs::read_link(link)?.into_os_string().into_encoded_bytes())
+}
+
+fn mode_of(entry: &Metadata) -> Option<Mode> {
+    if entry.is_symlink() { Some(Mode::Symlink) } else { disk::permissions(entry).map(Mode::File) }
+}

@@ -1,0 +1,141 @@
+//! Plans that come from the journal: undoing a restore, and settling one that was interrupted.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
+
+use super::bounds::{Bounds, real_place};
+use super::{Held, Obstacle, Plan, Purpose, Row};
+use crate::host::Host;
+use crate::timeline::{Fidelity, Id, Timeline};
+use crate::vault::journal::{Change, Entry, Page, Stage, State};
+use crate::vault::{Lock, Vault, VaultError, durable};
+
+/// How many restores can be undone, one after the other.
+const UNDO_DEPTH: usize = 20;
+/// After this, only the last restore can be undone, and pruning may take what the others needed.
+const UNDO_AGE: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// A restore, or an undo, that stopped part of the way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Interrupted {
+    pub time: Timestamp,
+    /// All the files of the restore, however far it got.
+    pub files: Vec<PathBuf>,
+}
+
+/// The restore that waits to be finished or rolled back. With none, this costs a folder listing.
+pub fn interrupted(host: &Host) -> Option<Interrupted> {
+    let page = pages(host).ok()?.into_iter().rfind(|page| page.stage.is_open())?;
+    if matches!(lock(host, Duration::ZERO), Err(VaultError::Busy)) {
+        // It is not interrupted: another process is at it.
+        return None;
+    }
+    let Entry { time, changes, .. } = page.read().ok()?;
+    Some(Interrupted { time, files: changes.into_iter().map(|change| change.path).collect() })
+}
+
+impl Plan {
+    /// Reverses the last restore that still stands, whether it ended or was interrupted.
+    pub fn undo(host: &Host) -> Result<Option<Self>, VaultError> {
+        let standing = pages(host)?.into_iter().filter(|page| page.stage != Stage::Undone);
+        let Some((page, entry)) = last_readable(standing) else { return Ok(None) };
+        let purpose = if page.stage.is_open() { Purpose::RollBack } else { Purpose::Undo };
+        Ok(Some(resume(purpose, page, entry, host)))
+    }
+
+    /// Completes the restore that was interrupted.
+    pub fn finish(host: &Host) -> Result<Option<Self>, VaultError> {
+        Ok(open_entry(host)?.map(|(page, entry)| resume(Purpose::Finish, page, entry, host)))
+    }
+
+    /// When the restore that this plan finishes or reverses was made.
+    pub fn restored_at(&self) -> Option<Timestamp> {
+        self.resumed.as_ref().map(|(_, entry)| entry.time)
+    }
+}
+
+fn resume(purpose: Purpose, page: Page, entry: Entry, host: &Host) -> Plan {
+    let bounds = Bounds::new(None, &Timeline::default(), host);
+    let rows = entry.changes.par_iter().map(|change| {
+        (change.path.clone(), row(change, purpose == Purpose::Finish, &page.vault, &bounds))
+    });
+    let plan = Plan::of_rows(purpose, rows.collect());
+    Plan { resumed: Some((page, entry)), ..plan }
+}
+
+/// The step from what a file holds now to one end of its change.
+fn row(
+    change: &Change,
+    forwards: bool,
+    vault: &Vault,
+    bounds: &Bounds,
+) -> Result<Option<Row>, Obstacle> {
+    if real_place(&change.path)? != change.path {
+        return Err(Obstacle::ChangedSince);
+    }
+    let row = Row::survey(change.path.clone(), bounds.admit(&change.path)?)?;
+    let (from, to, fidelity) = match forwards {
+        true => (change.before, Some(change.after), change.fidelity),
+        false => (Some(change.after), change.before, Fidelity::Exact),
+    };
+    let holds = |end: Option<State>| match (&row.now, end) {
+        (Some(now), Some(end)) => now.state().is_like(end),
+        (now, end) => now.is_none() && end.is_none(),
+    };
+    if holds(to) {
+        return Ok(None);
+    }
+    if !holds(from) && !holds(None) {
+        return Err(Obstacle::ChangedSince);
+    }
+    let Some(to) = to else { return Ok(Some(row)) };
+    let kept = Held::at(&vault.object(to.digest)).ok().flatten();
+    let kept = kept.filter(|kept| kept.content.digest() == to.digest).ok_or(Obstacle::CopyGone)?;
+    let id = Some(Id::new(to.digest, Some(&change.path)));
+    Ok(Some(Row { id, fidelity, ..row.writing(Held { mode: to.mode, ..kept }) }))
+}
+
+/// The journals of all the user's vaults as one, oldest first.
+pub(super) fn pages(host: &Host) -> Result<Vec<Page>, VaultError> {
+    let mut pages = Vec::new();
+    for vault in Vault::of(host).with_earlier() {
+        if vault.exists()? {
+            pages.extend(vault.journal()?);
+        }
+    }
+    pages.sort_by_key(|page| page.number);
+    Ok(pages)
+}
+
+pub(super) fn open_entry(host: &Host) -> Result<Option<(Page, Entry)>, VaultError> {
+    Ok(last_readable(pages(host)?.into_iter().filter(|page| page.stage.is_open())))
+}
+
+/// An open entry comes before all others. A damaged one must not stand in the way for ever.
+fn last_readable(pages: impl Iterator<Item = Page>) -> Option<(Page, Entry)> {
+    let mut pages: Vec<_> = pages.collect();
+    pages.sort_by_key(|page| page.stage.is_open());
+    pages.into_iter().rev().find_map(|page| page.read().ok().map(|entry| (page, entry)))
+}
+
+/// Forgets restores that are too long ago to be undone. Their copies stay until they are pruned.
+pub(super) fn forget_old(host: &Host) {
+    let pages = pages(host).unwrap_or_default();
+    let done = pages.iter().rev().filter(|page| page.stage == Stage::Done);
+    for (depth, page) in done.enumerate().skip(1) {
+        let written = page.file().metadata().map(|file| crate::disk::modified(&file));
+        if depth >= UNDO_DEPTH || written.is_ok_and(|it| host.now().duration_since(it) > UNDO_AGE) {
+            // The next restore tries again.
+            let _ = page.remove();
+        }
+    }
+}
+
+/// Lets one restore run at a time, wherever the vault is.
+pub(super) fn lock(host: &Host, patience: Duration) -> Result<Lock, VaultError> {
+    durable::create_private_folder(&host.data_dir)?;
+    Lock::exclusive(&host.data_dir.join("restore.lock"), patience)
+}

@@ -1,0 +1,30 @@
+//! Putting files back without losing anything.
+//!
+//! A [`Request`] is held against the disk to make a [`Plan`]. The user's consent makes that
+//! [`Confirmed`], the [`Gate`] makes it [`Cleared`], and only then can it be applied, for a
+//! [`Receipt`]. Undoing, and finishing an interrupted restore, are plans like any other.
+
+mod apply;
+mod bounds;
+mod folder;
+mod gate;
+mod held;
+mod history;
+mod outcome;
+mod past;
+mod plan;
+mod request;
+mod save;
+mod swap;
+mod sweep;
+mod system;
+mod write;
+
+pub use bounds::Obstacle;
+pub use gate::{Cleared, Gate};
+pub use held::Held;
+pub use history::{Interrupted, interrupted};
+pub use outcome::{Aftermath, Cause, Observer, Progress, Receipt, Refusal, Step, Stopped, Written};
+pub use plan::{Action, Confirmed, Consent, Plan, Purpose, Row};
+pub use request::{Caveat, Request, Wish};
+pub use save::{SaveError, Saved, save_folder, save_version};

@@ -1,0 +1,130 @@
+//! How a restore goes, and how it ends.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Action, Purpose};
+use crate::content::LoadError;
+use crate::timeline::Id;
+use crate::vault::VaultError;
+use crate::writers::Blocker;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Copying old and new bytes into the vault.
+    Keep,
+    Journal,
+    /// Writing the new files beside their targets.
+    Stage,
+    /// Looking for writers once more.
+    Recheck,
+    /// About to change a target.
+    Swap,
+    /// The old file has been moved out of its place, and is yet to be looked at.
+    Displaced,
+    /// Syncing and reading back.
+    Verify,
+    /// Clearing away displaced files.
+    Tidy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub step: Step,
+    /// How many files have begun this step before.
+    pub done: usize,
+    pub total: usize,
+}
+
+/// Is told of each step before it is taken, from any thread. An error fails that step, which is how
+/// a user cancels and how a test fills the disk.
+pub type Observer<'a> = &'a (dyn Fn(Progress) -> io::Result<()> + Sync);
+
+/// A restore that ran to its end, and was read back.
+#[derive(Clone, Debug)]
+pub struct Receipt {
+    pub purpose: Purpose,
+    pub files: Vec<Written>,
+    pub aftermath: Aftermath,
+}
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub path: PathBuf,
+    pub action: Action,
+    /// The id under which the vault has what was there before.
+    pub kept: Option<Id>,
+}
+
+/// What became of the files that were displaced.
+#[derive(Clone, Debug, Default)]
+pub struct Aftermath {
+    /// Something was written to these at the last moment. The vault has it, under this id.
+    pub late_writes: Vec<(PathBuf, Id)>,
+    /// These lie beside their targets until the next restore, as a program may still write to them.
+    pub leftovers: Vec<PathBuf>,
+}
+
+/// Why the gate stays shut.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("the plan was not confirmed")]
+    NotConfirmed,
+    #[error("the token is not that of this plan")]
+    StaleToken,
+    #[error("something may still write there")]
+    Blocked(Vec<Blocker>),
+    #[error("{} changed after it was previewed", .0.display())]
+    TargetChanged(PathBuf),
+    #[error("another restore is running")]
+    AnotherRestore,
+    #[error("an interrupted restore has to be finished or rolled back first")]
+    Unfinished,
+    #[error("another run has finished or undone this restore")]
+    AlreadySettled,
+    #[error("{} is still open in some program", .0.display())]
+    LeftoverInUse(PathBuf),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Vault(#[from] VaultError),
+    #[error("the copy for {} cannot be read: {}", .0.display(), .1)]
+    CopyGone(PathBuf, LoadError),
+    #[error("{}: {}", .0.display(), .1)]
+    Disk(PathBuf, io::Error),
+    #[error("{} does not hold what was written", .0.display())]
+    ReadBack(PathBuf),
+}
+
+/// A restore that did not reach its end. Every file is wholly old or wholly new.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Stopped {
+    pub cause: Cause,
+    /// How many targets this run had changed.
+    pub changed: usize,
+    /// Whether the restore now waits to be finished or rolled back.
+    pub is_open: bool,
+    pub aftermath: Aftermath,
+}
+
+impl Cause {
+    pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |error| Self::Disk(path.to_owned(), error)
+    }
+
+    pub(super) fn in_vault(error: io::Error) -> Self {
+        Self::Vault(error.into())
+    }
+}
+
+impl<C: Into<Cause>> From<C> for Box<Stopped> {
+    fn from(cause: C) -> Self {
+        let aftermath = Aftermath::default();
+        Self::new(Stopped { cause: cause.into(), changed: 0, is_open: false, aftermath })
+    }
+}

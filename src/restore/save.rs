@@ -1,0 +1,142 @@
+//! Writing copies somewhere new. Nothing is replaced, so this needs no gate, and no vault either.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io};
+
+use rayon::prelude::*;
+
+use super::bounds::{Bounds, real_place};
+use super::held::entry_at;
+use super::swap::{Beside, Renames};
+use super::{Caveat, Observer, Obstacle, Progress, Request, Step, Wish, write};
+use crate::content::LoadError;
+use crate::host::Host;
+use crate::timeline::{Timeline, Version};
+use crate::vault::durable;
+
+#[derive(Clone, Debug, Default)]
+pub struct Saved {
+    /// Each at its new path.
+    pub files: Vec<Wish>,
+    pub left_alone: Vec<(PathBuf, Obstacle)>,
+    pub no_copy: Vec<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("that is the copy's own place, so it takes a restore")]
+    OwnPlace,
+    #[error("{} exists", .0.display())]
+    Exists(PathBuf),
+    #[error("nothing may be written to {}", .0.display())]
+    Barred(PathBuf, Obstacle),
+    #[error("{}: {}", .0.display(), .1)]
+    Failed(PathBuf, LoadError),
+}
+
+/// Saves one version at `to` or, if that is a folder, under its own name inside it.
+pub fn save_version(
+    version: &Version,
+    to: &Path,
+    timeline: &Timeline,
+    host: &Host,
+) -> Result<Saved, SaveError> {
+    let name = version.likely_paths().next().and_then(Path::file_name);
+    let to = match to.is_dir() {
+        true => to.join(name.unwrap_or(version.id.as_str().as_ref())),
+        false => to.to_owned(),
+    };
+    if version.path.as_deref().is_some_and(|own| is_same_place(own, &to, host)) {
+        return Err(SaveError::OwnPlace);
+    }
+    let place = match Bounds::new(None, timeline, host).admit(&to) {
+        Err(Obstacle::IsFolder | Obstacle::IsSpecial) => return Err(SaveError::Exists(to)),
+        admitted => admitted.map_err(|obstacle| SaveError::Barred(to.clone(), obstacle))?,
+    };
+    let files = vec![(Wish::chosen(version, &to), place)];
+    Ok(Saved { files: write_all(files, host, &|_| Ok(()))?, ..Saved::default() })
+}
+
+/// Saves the files of a folder below `to`, which may exist as long as none of them does.
+pub fn save_folder(
+    request: Request,
+    to: &Path,
+    timeline: &Timeline,
+    host: &Host,
+    observer: Observer,
+) -> Result<Saved, SaveError> {
+    let Request { mut wishes, no_copy, folder } = request;
+    let folder = folder.unwrap_or_else(|| common_folder(&wishes));
+    if is_same_place(&folder, to, host) {
+        return Err(SaveError::OwnPlace);
+    }
+    let bounds = Bounds::new(Some(to), timeline, host);
+    bounds.admit_folder(to).map_err(|obstacle| SaveError::Barred(to.to_owned(), obstacle))?;
+
+    // In this order a file comes right before any that would need it to be a folder.
+    wishes.sort_by(Wish::by_path);
+    wishes.retain(|wish| !wish.caveats.contains(&Caveat::MayBeNewer));
+    wishes.dedup_by(|later, first| later.path == first.path);
+    let (mut files, mut left_alone) = (Vec::new(), Vec::new());
+    let mut wishes = wishes.into_iter().peekable();
+    while let Some(mut wish) = wishes.next() {
+        let is_folder = wishes.peek().is_some_and(|next| next.path.starts_with(&wish.path));
+        let Ok(below) = wish.path.strip_prefix(&folder) else { continue };
+        wish.path = to.components().chain(below.components()).collect();
+        match if is_folder { Err(Obstacle::IsFolder) } else { bounds.admit(&wish.path) } {
+            Ok(place) => files.push((wish, place)),
+            Err(obstacle) => left_alone.push((wish.path, obstacle)),
+        }
+    }
+    Ok(Saved { files: write_all(files, host, observer)?, left_alone, no_copy })
+}
+
+fn write_all(
+    files: Vec<(Wish, PathBuf)>,
+    host: &Host,
+    observer: Observer,
+) -> Result<Vec<Wish>, SaveError> {
+    let failed = |path: &Path, error: io::Error| SaveError::Failed(path.to_owned(), error.into());
+    if let Some((wish, _)) = files.iter().find(|(_, place)| matches!(entry_at(place), Ok(Some(_))))
+    {
+        return Err(SaveError::Exists(wish.path.clone()));
+    }
+    for folder in write::missing_folders(files.iter().map(|(_, place)| place.as_path())) {
+        fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
+    }
+    let (now, begun) = (host.now(), AtomicUsize::new(0));
+    files.par_iter().try_for_each(|(wish, place)| {
+        let done = begun.fetch_add(1, Ordering::Relaxed);
+        let progress = Progress { step: Step::Stage, done, total: files.len() };
+        observer(progress).map_err(|error| failed(&wish.path, error))?;
+        // Under another name first, so that half a file never passes for the copy.
+        let draft = Beside::new(place, now).staged;
+        let written = write::create(&draft, &wish.copy, None)
+            .and_then(|()| Ok(Renames::Atomic.create(&draft, place)?));
+        written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(|error| match error {
+            LoadError::Io(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                SaveError::Exists(wish.path.clone())
+            }
+            error => SaveError::Failed(wish.path.clone(), error),
+        })
+    })?;
+    let (wishes, places): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+    durable::sync(&places).map_err(|error| failed(&common_folder(&wishes), error))?;
+    Ok(wishes)
+}
+
+fn is_same_place(one: &Path, other: &Path, host: &Host) -> bool {
+    let real = |path: &Path| {
+        let place = dunce::canonicalize(path).or_else(|_| real_place(path)).ok()?;
+        Some(host.map.true_case(&place))
+    };
+    real(one).is_some_and(|one| Some(one) == real(other))
+}
+
+/// The deepest folder that holds all the files.
+fn common_folder(wishes: &[Wish]) -> PathBuf {
+    let mut folders = wishes.iter().take(1).flat_map(|first| first.path.ancestors().skip(1));
+    let common = folders.find(|folder| wishes.iter().all(|wish| wish.path.starts_with(folder)));
+    common.unwrap_or(Path::new("")).to_owned()
+}
