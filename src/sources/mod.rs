@@ -19,6 +19,7 @@ mod leftovers;
 mod patch;
 mod reporter;
 mod scan;
+mod shadow_repos;
 mod trash;
 mod vault;
 mod vscode;
@@ -38,6 +39,8 @@ const SOURCES: &[&dyn Source] = &[
     &vault::Vaults,
     &backups::HookBackups,
     &vscode::VsCode,
+    &git::Git,
+    &shadow_repos::ShadowRepos,
     &codex::Codex,
     &gemini::Gemini,
     &jetbrains::JetBrains,

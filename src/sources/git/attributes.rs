@@ -81,6 +81,11 @@ impl Attributes {
         Self { patterns: patterns.build().unwrap_or_default(), rules, ..Self::default() }
     }
 
+    /// For bytes with no name, only the rules for `*` can be applied.
+    pub fn of_any_file(&self) -> Conversion {
+        self.conversion(b"-")
+    }
+
     pub fn conversion(&self, path: &[u8]) -> Conversion {
         let (mut text, mut crlf) = (None, None);
         let (mut ident, mut encoded, mut filtered) = (false, false, false);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use git2::{ObjectType, Oid};
 use hashbrown::{HashMap, HashSet};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -34,6 +35,8 @@ pub struct Blobs {
     lfs: PathBuf,
     known: Mutex<HashMap<Oid, Known>>,
     missing: Mutex<HashSet<Oid>>,
+    /// Files whose line ends on disk were not those that the settings foretell: whether they had CRLF.
+    surprises: Mutex<HashMap<PathBuf, bool>>,
 }
 
 /// What reading a blob taught us.
@@ -56,7 +59,8 @@ struct LfsPointer {
 impl Blobs {
     pub fn new(objects: Arc<Objects>, git_dir: &Path) -> Arc<Self> {
         let lfs = git_dir.join("lfs/objects");
-        Arc::new(Self { objects, lfs, known: Mutex::default(), missing: Mutex::default() })
+        let (known, missing, surprises) = Default::default();
+        Arc::new(Self { objects, lfs, known, missing, surprises })
     }
 
     pub fn report(self: &Arc<Self>, store: Reporter, wanted: impl IntoIterator<Item = Wanted>) {
@@ -113,7 +117,7 @@ impl Blobs {
         if let Some(pointer) = known.pointer.as_ref().filter(|_| !wanted.had_size(known.size)) {
             return self.report_lfs(store, pointer, wanted);
         }
-        let (crlf, fidelity) = wanted.form(&known);
+        let (crlf, fidelity) = self.form(wanted, &known);
         let slot = if crlf { &mut known.with_crlf } else { &mut known.as_stored };
         let content = match slot {
             Some(content) => content.clone(),
@@ -126,6 +130,18 @@ impl Blobs {
         };
         store.saw(content, Sighting { fidelity, ..wanted.sighting.clone() });
         Ok(())
+    }
+
+    /// What the index proves about a file's line ends goes for its other versions too.
+    fn form(&self, wanted: &Wanted, blob: &Known) -> (bool, Fidelity) {
+        let foretold = wanted.conversion.crlf;
+        let Name::Path(path) = &wanted.sighting.name else { return wanted.form(blob, foretold) };
+        let mut surprises = self.surprises.lock();
+        let form @ (crlf, fidelity) = wanted.form(blob, *surprises.get(path).unwrap_or(&foretold));
+        if fidelity == Fidelity::Exact && blob.line_feeds > 0 && crlf != foretold {
+            surprises.insert(path.clone(), crlf);
+        }
+        form
     }
 
     fn content(&self, store: Reporter, id: Oid, bytes: Vec<u8>, crlf: bool) -> Content {
@@ -148,6 +164,15 @@ impl Blobs {
 }
 
 impl Wanted {
+    pub fn on_occasion(mut self, occasion: Option<Arc<str>>) -> Self {
+        self.sighting.occasion = occasion;
+        self
+    }
+
+    pub fn also_seen(&self, time: Timestamp, standing: Standing) -> Self {
+        Self { sighting: Sighting { time, standing, ..self.sighting.clone() }, ..*self }
+    }
+
     fn had_size(&self, size: u64) -> bool {
         self.size_on_disk.is_some_and(|on_disk| u64::from(on_disk) == size)
     }
@@ -155,9 +180,9 @@ impl Wanted {
     /// Whether the file had CRLF where the blob has LF, and how sure the result is.
     ///
     /// The size that the index recorded is proof. Settings tell only what a checkout would write.
-    fn form(&self, blob: &Known) -> (bool, Fidelity) {
-        let Conversion { crlf, respelled, filtered } = self.conversion;
-        let crlf = crlf && blob.line_feeds > 0;
+    fn form(&self, blob: &Known, expect_crlf: bool) -> (bool, Fidelity) {
+        let Conversion { respelled, filtered, .. } = self.conversion;
+        let crlf = expect_crlf && blob.line_feeds > 0;
         if self.sighting.mode == Some(Mode::Symlink) || self.had_size(blob.size) {
             (false, Fidelity::Exact)
         } else if filtered {

@@ -56,6 +56,14 @@ impl Commit {
         self.parents.len() > 1 && self.subject.as_deref().is_some_and(is_stash_message)
     }
 
+    pub fn is_part_of_stash(&self) -> bool {
+        self.is_stash() || self.is_called("index on ") || self.is_called("untracked files on ")
+    }
+
+    pub fn is_called(&self, prefix: &str) -> bool {
+        self.subject.as_deref().is_some_and(|subject| subject.starts_with(prefix))
+    }
+
     /// The tree of such a commit holds `git notes`, and none of the user's files.
     pub fn is_notes(&self) -> bool {
         let subject = self.subject.as_deref().unwrap_or_default();

@@ -56,6 +56,10 @@ impl Index {
         Some(Self { entries, modified })
     }
 
+    pub fn files(&self) -> impl Iterator<Item = (&[u8], Blob)> {
+        self.entries.iter().filter_map(|entry| Some((&entry.path[..], entry.blob?)))
+    }
+
     /// The entry for this path, or for the sparse folder that it is in.
     pub fn get(&self, path: &[u8]) -> Option<&Entry> {
         let after = self.entries.partition_point(|entry| *entry.path <= *path);

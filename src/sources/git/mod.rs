@@ -1,16 +1,71 @@
 //! Git repositories. Nothing in one is ever written, and the git program is never run.
+//!
+//! `agenda` decides what is read when. `checkout`, `history`, `moves` and `repository` say what
+//! each finding means for the user's files, and `blobs` reads the bytes. The rest are formats.
 
+mod agenda;
+mod ancestry;
 mod attributes;
 mod blobs;
+mod checkout;
 mod commit;
 mod config;
 mod cursor;
+mod history;
 mod index;
 mod inventory;
+mod layout;
+mod moves;
 mod objects;
 mod places;
+mod refs;
+mod reftable;
+mod repository;
 mod shadow;
 mod strays;
+#[cfg(test)]
+mod tests;
 mod tree;
 
+use std::path::{Path, PathBuf};
+
 pub use shadow::{read_shadow, shadow_work_tree};
+
+use self::config::Config;
+use self::layout::{Layout, State};
+use super::{Folder, Reporter, Scan, Source};
+use crate::timeline::{Store, StoreKind};
+
+pub struct Git;
+
+impl Source for Git {
+    fn read_folder(&self, scan: &Scan, folder: &Folder) {
+        if let Some(layout) = Layout::of(&scan.host, folder) {
+            read(scan, layout);
+        }
+    }
+}
+
+fn read(scan: &Scan, layout: Layout) {
+    if scan.claim(&layout.git_dir) {
+        let store = Store::new("git", "git", StoreKind::Repository, &layout.git_dir);
+        agenda::read(scan.report(store), layout);
+    }
+}
+
+/// The folder on this machine that a repository was cloned from.
+pub fn cloned_from(store: Reporter, git_dir: &Path) -> Option<PathBuf> {
+    let origin = Config::local(store, git_dir).bytes("remote.origin.url")?;
+    store.scan.host.map.local(str::from_utf8(&origin).ok()?)
+}
+
+/// Reads a tool's own clone of a project, whose commits called `prefix…` are snapshots of it.
+pub fn read_mirror(
+    store: Reporter,
+    git_dir: &Path,
+    project: Option<PathBuf>,
+    prefix: &'static str,
+) {
+    let state = State::Mirror(prefix);
+    agenda::read(store, Layout { git_dir: git_dir.into(), work_tree: project, state });
+}

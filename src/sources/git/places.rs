@@ -47,11 +47,6 @@ pub fn resolve(host: &Host, base: &Path, recorded: &[u8]) -> Option<PathBuf> {
     host.map.local(recorded).or_else(|| Some(disk::normalise(&base.join(recorded))))
 }
 
-/// The place that a one-line file points to, relative to the folder that holds it.
-pub fn follow(store: Reporter, file: &Path) -> Option<PathBuf> {
-    resolve(&store.scan.host, file.parent()?, &read_if_present(store, file)?)
-}
-
 /// One of the many files that a repository need not have.
 pub fn read_if_present(store: Reporter, file: &Path) -> Option<Vec<u8>> {
     is_present(file).then(|| store.read(file))?.map(|(bytes, _)| bytes)

@@ -167,9 +167,8 @@ impl Shadow {
         placed: &[Wanted],
     ) -> Vec<Wanted> {
         let placed: HashSet<_> = placed.iter().map(|wanted| wanted.id).collect();
-        let entries = self.index.iter().flat_map(|index| &index.entries);
-        let staged: HashMap<_, _> =
-            entries.filter_map(|it| Some((it.blob?.id, (&it.path[..], it.blob?)))).collect();
+        let files = self.index.iter().flat_map(Index::files);
+        let staged: HashMap<_, _> = files.map(|file @ (_, blob)| (blob.id, file)).collect();
         let want = |&Dated { id, time }: &Dated| match staged.get(&id) {
             Some(&file) => {
                 self.want(attributes, file, &Snapshot { tree: id, time, occasion: None })
@@ -177,7 +176,7 @@ impl Shadow {
             None => Wanted {
                 id,
                 sighting: Sighting::new(Name::Unknown, time),
-                conversion: attributes.conversion(b""),
+                conversion: attributes.of_any_file(),
                 size_on_disk: None,
             },
         };

@@ -43,7 +43,7 @@ pub struct Change {
 #[derive(Default)]
 pub struct Diff {
     pub changes: Vec<Change>,
-    /// The trees that were opened on the new side.
+    /// The trees that were opened, on any side.
     pub trees: Vec<Oid>,
 }
 
@@ -57,7 +57,7 @@ impl Diff {
         let mut folders = vec![(Vec::new(), olds.iter().copied().map(Some).collect(), Some(new))];
         while let Some((folder, olds, new_id)) = folders.pop() {
             let olds: Vec<Option<Oid>> = olds;
-            diff.trees.extend(new_id);
+            diff.trees.extend(olds.iter().chain([&new_id]).flatten());
             // A tree that cannot be read does not show that its files were removed.
             let Some(new) = new_id.map_or(Some(Vec::new()), |id| read(Some(id))) else { continue };
             let olds: Vec<_> = olds.into_iter().map(|id| read(id).unwrap_or_default()).collect();
@@ -103,7 +103,8 @@ impl Diff {
 
     /// Every object that this gives a place to.
     pub fn ids(&self) -> impl Iterator<Item = Oid> {
-        self.written().map(|(_, blob)| blob.id).chain(self.trees.iter().copied())
+        let blobs = self.changes.iter().flat_map(|change| [change.old, change.new]).flatten();
+        blobs.map(|blob| blob.id).chain(self.trees.iter().copied())
     }
 }
 

@@ -1,0 +1,176 @@
+//! From commits to sightings: what each one wrote, and how that stands to the user's files.
+
+use std::sync::Arc;
+
+use git2::Oid;
+use jiff::SignedDuration;
+use rayon::prelude::*;
+
+use super::blobs::Wanted;
+use super::checkout::Checkout;
+use super::commit::Commit;
+use super::layout::State;
+use super::moves::Stash;
+use super::refs::Refs;
+use super::repository::Repository;
+use super::tree::Diff;
+use crate::sources::Reporter;
+use crate::timeline::Standing;
+
+/// Puts a stash's staged files just before those of its work tree, which are the later work.
+const AN_INSTANT: SignedDuration = SignedDuration::from_millis(1);
+
+/// What the way to a commit says about it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Ordinary,
+    /// Part of a stash that still exists.
+    Stash,
+    /// A tool's record of the work tree.
+    Snapshot,
+}
+
+/// A commit, and what it changed.
+pub struct Changeset {
+    commit: Commit,
+    role: Role,
+    parent: Option<Commit>,
+    diff: Diff,
+}
+
+impl Repository {
+    /// Reads the commits that have not been read yet.
+    pub fn commits(&self, store: Reporter, ids: Vec<Oid>) -> Vec<Commit> {
+        let unread = ids.into_par_iter().filter(|id| !self.read_commits.contains(id));
+        unread.filter_map(|id| Commit::read(store, &self.objects, id)).collect()
+    }
+
+    /// The stashes that still exist, each as its work tree, its index and its untracked files.
+    pub fn stashes(&self, store: Reporter, refs: &Refs) -> Vec<Commit> {
+        let logged = refs.log("refs/stash").iter().map(|entry| entry.new);
+        let stashes = self.commits(store, logged.chain(refs.id("refs/stash")).collect());
+        stashes.into_iter().flat_map(|stash| self.with_parts(store, stash)).collect()
+    }
+
+    /// The commits in which Cline and jj record the work tree. One that the user described is theirs.
+    pub fn snapshots(&self, store: Reporter, cline: Vec<Oid>, jj: Vec<Oid>) -> Vec<Commit> {
+        let cline =
+            self.commits(store, cline).into_iter().flat_map(|it| self.with_parts(store, it));
+        let jj = self.commits(store, jj).into_iter().filter(|commit| commit.subject.is_none());
+        cline.chain(jj).collect()
+    }
+
+    /// Works out what commits changed, which names their objects.
+    pub fn compare(
+        &mut self,
+        store: Reporter,
+        mut commits: Vec<Commit>,
+        role: Role,
+    ) -> Vec<Changeset> {
+        commits.retain(|commit| self.read_commits.insert(commit.id));
+        if role != Role::Snapshot {
+            self.stashes.extend(commits.iter().filter_map(Stash::of));
+        }
+        let in_time = commits.into_par_iter().filter(|_| !store.is_out_of_time(&self.git_dir));
+        let changesets: Vec<_> =
+            in_time.map(|commit| self.changeset(store, commit, role)).collect();
+        self.named.extend(changesets.iter().flat_map(|changeset| changeset.diff.ids()));
+        changesets
+    }
+
+    /// Reports the changesets whose standing can be told by now. Returns the others, and the parents
+    /// that only the reported ones lead to.
+    pub fn report(
+        &self,
+        store: Reporter,
+        changesets: Vec<Changeset>,
+    ) -> (Vec<Changeset>, Vec<Oid>) {
+        let (mut undecided, mut parents, mut wanted) = (Vec::new(), Vec::new(), Vec::new());
+        for changeset in changesets.into_iter().filter(|changeset| !changeset.commit.is_notes()) {
+            match self.standing(&changeset) {
+                Some(standing) => {
+                    wanted.extend(self.files_of(store, &changeset, standing));
+                    parents.extend(changeset.commit.parents);
+                }
+                None => undecided.push(changeset),
+            }
+        }
+        self.blobs.report(store, wanted);
+        parents.retain(|id| !self.ancestry.has_met(*id) && !self.read_commits.contains(id));
+        (undecided, parents)
+    }
+
+    fn with_parts(&self, store: Reporter, stash: Commit) -> Vec<Commit> {
+        let parts = self.commits(store, stash.parents.iter().skip(1).copied().collect());
+        let labelled = |part: Commit| Commit { subject: stash.subject.clone(), ..part };
+        let mut commits: Vec<_> = parts.into_iter().map(before_its_stash).map(labelled).collect();
+        commits.push(stash);
+        commits
+    }
+
+    fn changeset(&self, store: Reporter, commit: Commit, role: Role) -> Changeset {
+        // A merge takes its other parents' work as it is. A stash's other parents are its own parts.
+        let is_merge = role == Role::Ordinary && !commit.is_stash();
+        let compared = commit.parents.iter().take(if is_merge { usize::MAX } else { 1 });
+        let parents: Vec<_> =
+            compared.filter_map(|&id| Commit::read(store, &self.objects, id)).collect();
+        let trees: Vec<_> = parents.iter().map(|parent| parent.tree).collect();
+        let diff = Diff::between(store, &self.objects, &trees, commit.tree);
+        Changeset {
+            commit: before_its_stash(commit),
+            role,
+            parent: parents.into_iter().next(),
+            diff,
+        }
+    }
+
+    fn standing(&self, Changeset { commit, role, .. }: &Changeset) -> Option<Standing> {
+        if *role == Role::Stash {
+            return Some(Standing::Stashed);
+        }
+        if matches!(self.state, State::Mirror(prefix) if commit.is_called(prefix)) {
+            return Some(Standing::OnDisk);
+        }
+        Some(match (self.ancestry.keeps(commit)?, role) {
+            (true, _) => Standing::Committed,
+            (false, Role::Snapshot) => Standing::OnDisk,
+            (false, _) => Standing::Abandoned,
+        })
+    }
+
+    fn files_of(&self, store: Reporter, changeset: &Changeset, standing: Standing) -> Vec<Wanted> {
+        let Changeset { commit, parent, diff, .. } = changeset;
+        let mut wanted = Vec::new();
+        for checkout in self.checkouts_of(commit, standing) {
+            let written = diff.written().map(|file| checkout.want(file, commit.time, standing));
+            wanted.extend(written.map(|wanted| wanted.on_occasion(commit.subject.clone())));
+            if standing == Standing::Committed {
+                checkout.retire_removed(store, diff, commit.time);
+                // The commit that wrote a deleted file may lie further back than the walk will get.
+                let until = parent.as_ref().map_or(commit.time, |parent| parent.time);
+                wanted.extend(diff.removed().map(|file| checkout.want(file, until, standing)));
+            } else if standing == Standing::Abandoned && !commit.is_part_of_stash() {
+                // Amending, rebasing and deleting a branch are ordinary work. A reset is not.
+                let paths = diff.changes.iter().map(|change| &change.path);
+                for path in paths.filter(|path| !self.reset_away.contains(*path)) {
+                    checkout.retire(store, path, commit.time);
+                }
+            }
+        }
+        wanted
+    }
+
+    /// The linked work tree that a commit was made in, if any, and the main one if it belongs there.
+    fn checkouts_of(&self, commit: &Commit, standing: Standing) -> Vec<&Arc<Checkout>> {
+        let linked = self.made_in_linked.get(&commit.id);
+        let main = Some(&self.main).filter(|_| linked.is_none() || standing == Standing::Committed);
+        main.into_iter().chain(linked).collect()
+    }
+}
+
+fn before_its_stash(commit: Commit) -> Commit {
+    match commit.time.checked_sub(AN_INSTANT) {
+        Ok(time) if commit.is_called("index on ") => Commit { time, ..commit },
+        _ => commit,
+    }
+}

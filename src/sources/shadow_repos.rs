@@ -1,0 +1,134 @@
+//! The git directories in which opencode, Gemini CLI, Cline, Roo Code and a checkpointing hook for
+//! Claude Code keep snapshots of a project.
+//!
+//! Seen against opencode 1.19.5, in `testdata/opencode.tar.gz`. The other layouts are from those
+//! programs' source.
+
+use std::path::{Path, PathBuf};
+
+use super::{Home, Reporter, Scan, Source, git, vscode};
+use crate::content::Digest;
+use crate::disk;
+use crate::timeline::{Store, StoreKind};
+
+const MAX_PATH: u64 = 8192;
+/// No tool shortens the hash of a project's path to fewer digits.
+const SHORTEST_HASH: usize = 12;
+
+pub struct ShadowRepos;
+
+impl Source for ShadowRepos {
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        read_opencode(scan, home);
+        read_gemini(scan, home);
+        read_checkpointing_hook(scan, home);
+        for editor in vscode::data_roots(home) {
+            for extension in folders_in(&editor.path.join("User/globalStorage")) {
+                read_extension(scan, &extension);
+            }
+        }
+    }
+}
+
+fn read_opencode(scan: &Scan, home: &Home) {
+    let place = home.var_or("XDG_DATA_HOME", ".local/share").join("opencode/snapshot");
+    let Some(store) = scan.look_for(snapshots("opencode", "opencode", &place)) else { return };
+    for project in store.list(&place) {
+        // Earlier releases keep one for each project, later ones one for each of its work trees.
+        let git_dirs = if is_git_dir(&project) { vec![project] } else { store.list(&project) };
+        for git_dir in git_dirs.iter().filter(|git_dir| is_git_dir(git_dir)) {
+            read_configured(store, git_dir);
+        }
+    }
+}
+
+fn read_gemini(scan: &Scan, home: &Home) {
+    let place = home.var("GEMINI_CLI_HOME").unwrap_or(home.path.clone()).join(".gemini/history");
+    let store = snapshots("gemini-checkpoints", "Gemini CLI", &place);
+    let Some(store) = scan.look_for(store) else { return };
+    for folder in store.list(&place).into_iter().filter(|it| is_git_dir(&it.join(".git"))) {
+        let recorded = disk::read(&folder.join(".project_root"), MAX_PATH).unwrap_or_default();
+        let recorded = crate::text::decode(&recorded).and_then(|it| scan.host.map.local(it.trim()));
+        with_project(store, recorded, folder, |store, folder, project| {
+            git::read_shadow(store, &folder.join(".git"), project.as_deref());
+        });
+    }
+}
+
+/// The hook clones the project, and never removes a file from that clone.
+fn read_checkpointing_hook(scan: &Scan, home: &Home) {
+    let place = home.path.join(".claude/checkpoints");
+    let git_dir = |folder: &Path| folder.join("worktree/.git");
+    // Other hooks keep notes here, so the folder alone does not show that this one is in use.
+    let folders: Vec<_> = folders_in(&place).filter(|it| is_git_dir(&git_dir(it))).collect();
+    if folders.is_empty() {
+        return;
+    }
+    let store = scan.report(snapshots("checkpointing-hook", "Claude Code hook", &place));
+    for folder in folders {
+        let recorded = git::cloned_from(store, &git_dir(&folder));
+        with_project(store, recorded, folder, move |store, folder, project| {
+            git::read_mirror(store, &git_dir(folder), project, "CHECKPOINT: ");
+        });
+    }
+}
+
+/// Cline and its forks keep a repository for each project or for each task.
+fn read_extension(scan: &Scan, extension: &Path) {
+    let of_projects = folders_in(&extension.join("checkpoints")).map(|it| it.join(".git"));
+    let of_tasks = folders_in(&extension.join("tasks")).map(|it| it.join("checkpoints/.git"));
+    let git_dirs: Vec<_> = of_projects.chain(of_tasks).filter(|it| is_git_dir(it)).collect();
+    if git_dirs.is_empty() {
+        return;
+    }
+    let name = extension.file_name().unwrap_or_default().to_string_lossy();
+    let (source, program) = match name.rsplit('.').next().unwrap_or_default() {
+        "claude-dev" => ("cline", "Cline"),
+        "roo-cline" | "roo-code-nightly" => ("roo", "Roo Code"),
+        fork => ("cline-fork", fork),
+    };
+    let store = scan.report(snapshots(source, program, extension));
+    git_dirs.iter().for_each(|git_dir| read_configured(store, git_dir));
+}
+
+fn read_configured(store: Reporter, git_dir: &Path) {
+    git::read_shadow(store, git_dir, git::shadow_work_tree(store, git_dir).as_deref());
+}
+
+/// Calls `read` with the recorded project, or else with the one whose path's hash names `folder`.
+fn with_project(
+    store: Reporter,
+    recorded: Option<PathBuf>,
+    folder: PathBuf,
+    read: impl FnOnce(Reporter, &Path, Option<PathBuf>) + Send + 'static,
+) {
+    if recorded.is_some() {
+        return read(store, &folder, recorded);
+    }
+    store.later(move |store| read(store, &folder, project_hashed_as(store.scan, &folder)));
+}
+
+fn project_hashed_as(scan: &Scan, folder: &Path) -> Option<PathBuf> {
+    let hash = folder.file_name()?.to_str().filter(|name| name.len() >= SHORTEST_HASH)?;
+    let fits = |path: &PathBuf| {
+        Digest::of(path.as_os_str().as_encoded_bytes()).to_string().starts_with(hash)
+    };
+    // The current folder counts even when it is the very thing that was deleted.
+    let listed = scan.folders().into_iter().map(|folder| folder.path.clone());
+    let mut known = scan.host.cwd.ancestors().map(PathBuf::from).chain(listed);
+    known.find(|project| scan.host.map.recorded(project).iter().any(fits))
+}
+
+fn snapshots(source: &'static str, program: &str, place: &Path) -> Store {
+    Store::new(source, program, StoreKind::Snapshots, place)
+}
+
+fn is_git_dir(folder: &Path) -> bool {
+    folder.join("objects").is_dir()
+}
+
+/// For looking around in folders that may well belong to something else.
+fn folders_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|it| it.file_type().is_ok_and(|kind| !kind.is_file())).map(|it| it.path())
+}
