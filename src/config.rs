@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use jiff::SignedDuration;
 use serde::Deserialize;
 
 use crate::host::Host;
@@ -10,18 +11,111 @@ use crate::{disk, text};
 
 const FORMAT: u32 = 1;
 const SIZE_LIMIT: u64 = 1 << 20;
+const MEGABYTE: u64 = 1_000_000;
+const KEYS: &[&str] = &[
+    "format",
+    "vault.place",
+    "vault.keep_days",
+    "vault.cap_mb",
+    "guard.collision_minutes",
+    "guard.copy_seconds",
+    "guard.copy_mb",
+    "ask.delete",
+    "ask.collision",
+    "ask.blind_overwrite",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct Config {
     pub vault: VaultConfig,
+    pub guard: GuardConfig,
+    pub ask: AskConfig,
+    /// Settings that mean nothing to this release, which are most likely misspelt.
+    #[serde(skip)]
+    pub unknown: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct VaultConfig {
     /// The folder to keep the vault in, when it is not our data folder.
     pub place: Option<PathBuf>,
+    pub keep_days: u32,
+    pub cap_mb: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct GuardConfig {
+    /// How long a change by someone else is worth a question.
+    pub collision_minutes: u32,
+    /// The most time and room that the copies before one tool call may take.
+    pub copy_seconds: u32,
+    pub copy_mb: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct AskConfig {
+    pub delete: AskDelete,
+    pub collision: bool,
+    pub blind_overwrite: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub enum AskDelete {
+    Always,
+    WhenUncopied,
+    Never,
+}
+
+impl Default for VaultConfig {
+    fn default() -> Self {
+        Self { place: None, keep_days: 7, cap_mb: 2_000 }
+    }
+}
+
+impl Default for GuardConfig {
+    fn default() -> Self {
+        Self { collision_minutes: 30, copy_seconds: 10, copy_mb: 1_000 }
+    }
+}
+
+impl Default for AskConfig {
+    fn default() -> Self {
+        Self { delete: AskDelete::Always, collision: true, blind_overwrite: true }
+    }
+}
+
+impl VaultConfig {
+    pub fn retention(&self) -> SignedDuration {
+        SignedDuration::from_hours(24 * i64::from(self.keep_days))
+    }
+
+    pub fn cap(&self) -> u64 {
+        u64::from(self.cap_mb) * MEGABYTE
+    }
+}
+
+impl GuardConfig {
+    pub fn copy_bytes(&self) -> u64 {
+        u64::from(self.copy_mb) * MEGABYTE
+    }
+}
+
+impl TryFrom<toml::Value> for AskDelete {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match (value.as_bool(), value.as_str()) {
+            (Some(true), _) => Ok(Self::Always),
+            (Some(false), _) => Ok(Self::Never),
+            (_, Some("no-copy")) => Ok(Self::WhenUncopied),
+            _ => Err(r#"expected true, false or "no-copy""#),
+        }
+    }
 }
 
 /// Read by itself first, as a newer format may give the other keys new shapes.
@@ -56,8 +150,17 @@ impl Config {
         }
         let mut config: Self = toml::from_str(&text)?;
         config.vault.place = config.vault.place.map(|place| absolute(&place, host));
+        config.unknown = unknown_keys(&toml::from_str(&text)?);
         Ok(config)
     }
+}
+
+fn unknown_keys(file: &toml::Table) -> Vec<String> {
+    let keys = file.iter().flat_map(|(name, value)| match value.as_table() {
+        Some(section) => section.keys().map(|key| format!("{name}.{key}")).collect(),
+        None => vec![name.clone()],
+    });
+    keys.filter(|key| !KEYS.contains(&key.as_str())).collect()
 }
 
 /// A relative path starts at the settings file, so it means the same from every folder.
@@ -85,6 +188,15 @@ mod tests {
             home.write(FILE, bytes);
             assert_eq!(Config::load(&home.host()).unwrap().vault.place, Some(home.path("금고")));
         }
+    }
+
+    #[test]
+    fn a_misspelt_setting_is_named_and_the_rest_still_apply() {
+        let home = TestHome::new();
+        home.write(FILE, "[ask]\ndelete = 'no-copy'\ncolision = false\n");
+        let config = Config::load(&home.host()).unwrap();
+        assert_eq!(config.ask.delete, AskDelete::WhenUncopied);
+        assert_eq!(config.unknown, ["ask.colision"]);
     }
 
     #[test]

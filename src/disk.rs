@@ -127,6 +127,14 @@ pub fn owner(path: &Path) -> Option<u32> {
     }
 }
 
+/// The room left on the disk that holds `place`, where the platform tells.
+pub fn free_space(place: &Path) -> Option<u64> {
+    cfg_select! {
+        unix => rustix::fs::statvfs(place).ok().map(|it| it.f_bavail.saturating_mul(it.f_frsize)),
+        _ => { let _ = place; None }
+    }
+}
+
 /// Whether the error says that nothing is at the path.
 pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)

@@ -6,6 +6,8 @@ mod context;
 mod demo;
 mod diff;
 mod failure;
+mod guard;
+mod hook;
 mod list;
 mod listing;
 mod lost;
@@ -57,6 +59,9 @@ enum Command {
     /// Show each store: where it is, how many versions it holds, and what could not be read
     Sources,
     Writers(writers::Args),
+    Guard(guard::Args),
+    /// Answer one request from Claude Code on standard input; `guard install` sets this up
+    Hook,
     /// Practise on a made-up accident in a temporary folder. Your own files are not touched
     Demo,
     Completions(completions::Args),
@@ -66,6 +71,10 @@ enum Command {
 
 /// Runs the command that `args` spell, the program's own name first.
 pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
+    let args: Vec<_> = args.into_iter().collect();
+    if let Some(own_args) = hook::called_by(&args) {
+        return hook::run(own_args, &host).into();
+    }
     let Cli { command, text, options } = Cli::parse_from(args);
     let words = Words::new(options.language(&host), &host);
     let outcome = options.into_context(host, &words).and_then(|context| match command {
@@ -87,6 +96,8 @@ impl Command {
             }
             Self::Show(args) => show::run(args, context),
             Self::Diff(args) => diff::run(args, context),
+            Self::Guard(args) => guard::run(args, context),
+            Self::Hook => Ok(hook::run(&[], &context.host)),
             Self::Sources => sources::run(context),
             Self::Writers(args) => writers::run(args, context),
             Self::Demo => demo::run(context),

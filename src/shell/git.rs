@@ -7,7 +7,7 @@ use super::{Command, Folder, Harm, Place, Word, harm};
 pub struct Discard {
     /// Where git runs: anywhere in the work tree.
     pub folder: Place,
-    /// The files concerned; with none, the whole work tree. Git's `*` also matches `/`.
+    /// The files concerned; with none, the whole work tree.
     pub paths: Vec<Place>,
     pub work: Work,
     /// In `git checkout x`, `x` is a path only if it is not a revision.
@@ -22,6 +22,8 @@ pub enum Work {
     /// Changes, staged or not, and untracked files in the way of the revision's.
     Uncommitted {
         revision: Option<String>,
+        /// Files that the revision lacks are left alone, as by `git checkout HEAD -- .`.
+        spares_new: bool,
     },
 }
 
@@ -114,10 +116,10 @@ fn checkout(cwd: &Folder, options: &Options, is_forced: bool) -> Option<Harm> {
         (_, []) => None,
         (None, _) => Some(discard(cwd, paths, Work::Unstaged)),
         // The first word may be a path too. If it is not, it matches no file.
-        (Some(Word::Literal(_)), _) if options.before_dashes.is_none() => {
-            Some(discard(cwd, operands, uncommitted(revision)))
+        (Some(revision @ Word::Literal(_)), _) if options.before_dashes.is_none() => {
+            Some(discard(cwd, operands, overlay(revision)))
         }
-        (Some(_), _) => Some(discard(cwd, paths, uncommitted(revision))),
+        (Some(revision), _) => Some(discard(cwd, paths, overlay(revision))),
     }
 }
 
@@ -137,7 +139,14 @@ fn restore(cwd: &Folder, options: &Options) -> Option<Harm> {
 }
 
 fn uncommitted(revision: Option<&Word>) -> Work {
-    Work::Uncommitted { revision: revision.and_then(Word::literal).map(Into::into) }
+    Work::Uncommitted {
+        revision: revision.and_then(Word::literal).map(Into::into),
+        spares_new: false,
+    }
+}
+
+fn overlay(revision: &Word) -> Work {
+    Work::Uncommitted { revision: revision.literal().map(Into::into), spares_new: true }
 }
 
 fn discard(cwd: &Folder, paths: &[Word], work: Work) -> Harm {
@@ -146,7 +155,12 @@ fn discard(cwd: &Folder, paths: &[Word], work: Work) -> Harm {
 
 fn new(cwd: &Folder, paths: &[Word], work: Work) -> Discard {
     let place = |word: &Word| match word {
-        Word::Literal(text) if text.contains(['*', '?']) => cwd.place(&Word::Glob(text.clone())),
+        // Git matches what the shell did not, and its `*` reaches into folders.
+        Word::Literal(text) if text.contains(['*', '?']) => {
+            let (folder, name) = text.split_at(text.rfind('/').map_or(0, |at| at + 1));
+            let any_depth = if name.starts_with('*') { "**/" } else { "" };
+            cwd.place(&Word::Glob(format!("{folder}{any_depth}{name}")))
+        }
         _ => cwd.place(word),
     };
     // Magic such as `:/` or `:!x` is taken to mean everything.

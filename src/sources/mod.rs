@@ -14,7 +14,7 @@ mod guess;
 mod held_open;
 mod home;
 mod jetbrains;
-mod json_lines;
+pub mod json_lines;
 mod leftovers;
 mod patch;
 mod reporter;

@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use event::{Action, Event, GitMove, Target};
 pub use filter::Filter;
-pub use loss::{Incident, Loss, LossState, incidents, losses};
+pub use loss::{Incident, Loss, LossState, Wording, incidents, losses};
 pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use sighting::{Excerpt, Fact, Fidelity, Mode, Name, Sighting, Standing, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};

@@ -9,6 +9,7 @@ pub mod durable;
 pub mod journal;
 mod keeper;
 mod lock;
+mod prune;
 mod rescue;
 mod stored_path;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use std::{fs, io};
 pub use batch::{Batch, Occasion, Record, Why};
 pub use keeper::Keeper;
 pub use lock::Lock;
+pub use prune::Holdings;
 pub use rescue::{Appetite, Rescue, rescue};
 use stored_path::StoredPath;
 

@@ -1,0 +1,110 @@
+## Questions that Claude Code shows. $files picks the plural; $count is the same number, set for reading.
+
+guard-deletes = { $files ->
+    [one] This would delete 1 file ({ $size }):
+   *[other] This would delete { $count } files ({ $size }):
+}
+guard-deletes-up-to = { $files ->
+    [one] This may delete 1 file ({ $size }):
+   *[other] This may delete up to { $count } files ({ $size }):
+}
+guard-deletes-at-least = This would delete at least { $count } files ({ $size }):
+guard-discards = { $files ->
+    [one] This would throw away the uncommitted changes in 1 file ({ $size }):
+   *[other] This would throw away the uncommitted changes in { $count } files ({ $size }):
+}
+guard-deletes-and-discards = This would delete or throw away the changes in { $count } files ({ $size }):
+guard-file-copied = { $path } (copy kept)
+guard-file-uncopied = { $path } (NO COPY)
+guard-more-files = and { $count } more
+guard-all-copied = { $files ->
+    [one] It now has a copy. Run `unlose` to get it back.
+   *[other] Each now has a copy. Run `unlose` to get them back.
+}
+guard-some-uncopied = { $files ->
+    [one] 1 file could not be copied and would be lost for good.
+   *[other] { $count } files could not be copied and would be lost for good.
+}
+guard-not-copied = It could not be copied first.
+guard-too-many = There are too many files to count, and those not counted have no copy.
+guard-skipped = Left out because a build can make it again: { $folders }
+guard-unknown-target = Cannot work out which files this would delete ({ $target }), so they may have no copy.
+guard-changed-by-session = { $minutes ->
+    [0] Another session changed { $path } less than a minute ago.
+    [one] Another session changed { $path } a minute ago.
+   *[other] Another session changed { $path } { $minutes } minutes ago.
+}
+guard-changed-outside = { $minutes ->
+    [0] Something outside this session changed { $path } less than a minute ago.
+    [one] Something outside this session changed { $path } a minute ago.
+   *[other] Something outside this session changed { $path } { $minutes } minutes ago.
+}
+guard-blind-overwrite = { $seen ->
+    [0] This would replace most of { $path } (lines: { $lines } → { $new }), which this session has not read.
+   *[other] This would replace most of { $path } (lines: { $lines } → { $new }), of which this session has read only { $seen }.
+}
+guard-hook-by-hand = Claude Code runs this command and sends it a request. To set that up, run `unlose guard install`.
+
+## Setting up
+
+guard-installed = Added the guard to { $file }. It takes effect in new Claude Code sessions.
+guard-already-installed = The guard is already in { $file }. Nothing was changed.
+guard-uninstalled = Took the guard out of { $file }. Its copies are still there.
+guard-was-not-installed = The guard is not in { $file }. Nothing was changed.
+guard-settings-not-json = { $file } is not valid JSON at line { $line }, column { $column }: { $reason }.
+guard-settings-shape = In { $file }, "{ $name }" is not laid out as Claude Code expects.
+guard-settings-encoding = { $file } is saved in an encoding other than UTF-8 or UTF-16.
+guard-settings-io = Cannot use { $file }: { $reason }.
+guard-left-alone = It was left as it is. Fix that, then try again.
+
+## Status
+
+guard-is-on = The guard is installed in { $files }.
+guard-is-plugin = The guard is installed as a plugin.
+guard-is-off = The guard is not installed in Claude Code's settings. Run `unlose guard install` to add it.
+guard-status-problems = Problems
+guard-status-when = When it runs
+guard-status-access = What it touches
+guard-status-vault = The vault
+guard-status-others = Other hooks (listed, not run)
+guard-duty-edit = Before Write, Edit, MultiEdit and NotebookEdit: it copies the file.
+guard-duty-collision = It asks if someone else changed the file in the last { $minutes ->
+    [one] minute.
+   *[other] { $minutes } minutes.
+}
+guard-duty-blind = It asks if a Write would replace most of a file that the session has not read.
+guard-duty-command = Before Bash: it copies what the command would destroy, or your uncommitted work if it cannot tell.
+guard-duty-delete = It asks before files are deleted or uncommitted changes are thrown away.
+guard-duty-delete-uncopied = It asks before a delete only when something has no copy.
+guard-duty-delete-never = It never asks before a delete.
+guard-duty-after = After those tools and Read: it notes what the session read and changed, and when.
+guard-reads = It reads the request, the files concerned, git's index, Claude Code's settings and transcript, and { $config }.
+guard-writes = It writes only to { $vault } and { $notes }.
+guard-no-network = It uses no network, and never runs the command or any part of it.
+guard-vault-empty = It holds nothing yet.
+guard-vault-holds = It holds { $copies ->
+    [one] 1 copy
+   *[other] { $copies } copies
+} of { $files ->
+    [one] 1 file
+   *[other] { $files } files
+} ({ $size }). The oldest is from { $oldest }.
+guard-vault-limits = Copies are kept for { $days ->
+    [one] 1 day
+   *[other] { $days } days
+}, within { $cap }.
+guard-other-plugin = The plugin { $name }, which may have hooks of its own
+guard-hooks-disabled = { $file } switches all hooks off ("disableAllHooks").
+guard-program-gone = The hook runs `{ $command }`, but that program is not there. Run `unlose guard install` again.
+guard-config-broken = { $file } cannot be read, so the defaults apply and nothing is pruned: { $reason }
+guard-config-unknown = { $file } has a setting that does nothing: { $name }
+guard-vault-unreadable = The vault cannot be read: { $reason }
+guard-cannot-write = Nothing can be written to { $folder }: { $reason }
+guard-disk-was-full = the disk was full
+guard-failed-arguments = { $when }: the hook ignored an unknown argument: { $reason }
+guard-failed-request = { $when }: the hook failed to read a request: { $reason }
+guard-failed-config = { $when }: the hook failed to read its settings: { $reason }
+guard-failed-copy = { $when }: the hook failed to make a copy: { $reason }
+guard-failed-notes = { $when }: the hook failed to write its notes: { $reason }
+guard-failed-prune = { $when }: the hook failed to remove old copies: { $reason }
+guard-failed-crash = { $when }: the hook crashed, which is a bug in unlose: { $reason }

@@ -21,6 +21,7 @@ use serde::Serialize;
 use self::cause::Causes;
 use self::history::History;
 use self::renames::Renames;
+pub use self::wording::Wording;
 use super::{Event, Timeline, Version};
 use crate::disk;
 use crate::host::Host;

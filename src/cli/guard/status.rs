@@ -1,0 +1,227 @@
+//! `unlose guard status`. It runs no hook.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::super::context::print_json;
+use super::super::listing::stdout;
+use super::{Context, Exit, Failure, trouble};
+use crate::config::{AskDelete, Config};
+use crate::guard::setup::{Hook, Settings};
+use crate::guard::{self, Failures, Task};
+use crate::text;
+use crate::vault::{Holdings, Vault};
+use crate::words::{Words, say};
+
+struct Status<'a> {
+    context: &'a Context,
+    words: &'a Words,
+    config: Config,
+    vault: Vault,
+    holdings: Holdings,
+    hooks: Vec<(Settings, Hook)>,
+    plugins: Vec<String>,
+    problems: Vec<String>,
+}
+
+pub fn run(context: &Context) -> Result<Exit, Failure> {
+    let (status, words, mut out) = (Status::read(context), &context.words, stdout());
+    if context.json {
+        print_json(&mut out, &status.json())?;
+    } else {
+        writeln!(out, "{}", status.headline())?;
+        let sections = [
+            (say!(words, "guard-status-problems"), status.problems.clone()),
+            (say!(words, "guard-status-when"), status.duties()),
+            (say!(words, "guard-status-access"), status.access()),
+            (say!(words, "guard-status-vault"), status.vault()),
+            (say!(words, "guard-status-others"), status.others()),
+        ];
+        for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            writeln!(out, "\n{heading}\n  {}", lines.join("\n  "))?;
+        }
+    }
+    out.flush()?;
+    Ok(Exit::Done)
+}
+
+impl<'a> Status<'a> {
+    fn read(context: &'a Context) -> Self {
+        let Context { host, words, .. } = context;
+        let (mut hooks, mut plugins, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        for settings in Settings::all(host, &host.cwd) {
+            match settings.hooks() {
+                Ok(found) => hooks.extend(found.into_iter().map(|hook| (settings.clone(), hook))),
+                Err(error) => problems.push(trouble(&settings.0, &error, words)),
+            }
+            if settings.disables_hooks() {
+                problems.push(say!(words, "guard-hooks-disabled", file = words.path(&settings.0)));
+            }
+            plugins.extend(settings.plugins());
+        }
+        let stale = hooks.iter().find(|(_, hook)| hook.is_ours && hook.program(host).is_none());
+        problems.extend(
+            stale.map(|(_, hook)| say!(words, "guard-program-gone", command = &hook.command)),
+        );
+
+        let file = words.path(&Config::file(host));
+        let config = Config::load(host).unwrap_or_else(|error| {
+            problems.push(say!(
+                words,
+                "guard-config-broken",
+                file = &file,
+                reason = one_line(&error.to_string())
+            ));
+            Config::default()
+        });
+        problems.extend(
+            config
+                .unknown
+                .iter()
+                .map(|name| say!(words, "guard-config-unknown", file = &file, name = name)),
+        );
+        let vault = Vault::new(host, &config);
+        let holdings = vault.holdings().unwrap_or_else(|error| {
+            problems.push(say!(words, "guard-vault-unreadable", reason = error.to_string()));
+            Holdings::default()
+        });
+        let folders = [vault.root(), &guard::notes_folder(host)].map(Path::to_owned);
+        problems.extend(folders.iter().filter_map(|folder| {
+            let reason = try_writing(folder).err()?.to_string();
+            Some(say!(words, "guard-cannot-write", folder = words.path(folder), reason = reason))
+        }));
+        let failures = Failures::of(host).latest();
+        problems.extend(
+            failures
+                .iter()
+                .map(|it| failure(it.task, &words.when(it.time, host.now()), &it.reason, words)),
+        );
+        Self { context, words, config, vault, holdings, hooks, plugins, problems }
+    }
+
+    fn installed_in(&self) -> Vec<&Path> {
+        let ours = self.hooks.iter().filter(|(_, hook)| hook.is_ours);
+        let mut files: Vec<_> = ours.map(|(settings, _)| settings.0.as_path()).collect();
+        files.dedup();
+        files
+    }
+
+    fn has_plugin(&self) -> bool {
+        self.plugins.iter().any(|name| name.split('@').next() == Some("unlose"))
+    }
+
+    fn headline(&self) -> String {
+        let files: Vec<_> = self.installed_in().iter().map(|file| self.words.path(file)).collect();
+        match files[..] {
+            [] if self.has_plugin() => say!(self.words, "guard-is-plugin"),
+            [] => say!(self.words, "guard-is-off"),
+            _ => say!(self.words, "guard-is-on", files = files.join(", ")),
+        }
+    }
+
+    fn duties(&self) -> Vec<String> {
+        let (words, ask) = (self.words, &self.config.ask);
+        let minutes = self.config.guard.collision_minutes;
+        let duties = [
+            Some(say!(words, "guard-duty-edit")),
+            ask.collision.then(|| say!(words, "guard-duty-collision", minutes = minutes)),
+            ask.blind_overwrite.then(|| say!(words, "guard-duty-blind")),
+            Some(say!(words, "guard-duty-command")),
+            Some(match ask.delete {
+                AskDelete::Always => say!(words, "guard-duty-delete"),
+                AskDelete::WhenUncopied => say!(words, "guard-duty-delete-uncopied"),
+                AskDelete::Never => say!(words, "guard-duty-delete-never"),
+            }),
+            Some(say!(words, "guard-duty-after")),
+        ];
+        duties.into_iter().flatten().collect()
+    }
+
+    fn access(&self) -> Vec<String> {
+        let Context { host, words, .. } = self.context;
+        vec![
+            say!(words, "guard-reads", config = words.path(&Config::file(host))),
+            say!(
+                words,
+                "guard-writes",
+                vault = words.path(self.vault.root()),
+                notes = words.path(&guard::notes_folder(host))
+            ),
+            say!(words, "guard-no-network"),
+        ]
+    }
+
+    fn vault(&self) -> Vec<String> {
+        let (words, limits) = (self.words, &self.config.vault);
+        let Holdings { copies, files, bytes, oldest } = self.holdings;
+        let holds = match oldest.map(|time| words.when(time, self.context.host.now())) {
+            Some(oldest) => say!(
+                words,
+                "guard-vault-holds",
+                copies = copies,
+                files = files,
+                size = words.size(bytes),
+                oldest = oldest
+            ),
+            None => say!(words, "guard-vault-empty"),
+        };
+        vec![
+            holds,
+            say!(
+                words,
+                "guard-vault-limits",
+                days = limits.keep_days,
+                cap = words.size(limits.cap())
+            ),
+        ]
+    }
+
+    fn others(&self) -> Vec<String> {
+        let hooks = self.hooks.iter().filter(|(_, hook)| !hook.is_ours).map(|(settings, hook)| {
+            let tools = hook.matcher.as_ref().map(|tools| format!(" {tools}")).unwrap_or_default();
+            let line = format!("{}{tools}: {}", hook.event, hook.command);
+            format!("{} ({})", text::printable(&line), self.words.path(&settings.0))
+        });
+        let plugins =
+            self.plugins.iter().map(|name| say!(self.words, "guard-other-plugin", name = name));
+        hooks.chain(plugins).collect()
+    }
+
+    fn json(&self) -> serde_json::Value {
+        let Holdings { copies, files, bytes, oldest } = self.holdings;
+        let settings: Vec<_> =
+            self.installed_in().iter().map(|file| file.to_string_lossy()).collect();
+        serde_json::json!({
+            "installed": !settings.is_empty() || self.has_plugin(),
+            "settings": settings,
+            "hooks": Vec::from_iter(self.hooks.iter().map(|(_, hook)| hook)),
+            "vault": { "path": self.vault.root().to_string_lossy(), "copies": copies, "files": files, "size": bytes, "oldest": oldest },
+            "problems": self.problems,
+        })
+    }
+}
+
+/// The hook cannot note that it has nowhere to write notes. This leaves no file behind.
+fn try_writing(folder: &Path) -> std::io::Result<()> {
+    let existing = folder.ancestors().find(|it| it.exists()).unwrap_or(folder);
+    tempfile::tempfile_in(existing)?.write_all(b"\n")
+}
+
+fn failure(task: Task, when: &str, reason: &str, words: &Words) -> String {
+    let reason =
+        if reason.is_empty() { say!(words, "guard-disk-was-full") } else { one_line(reason) };
+    match task {
+        Task::Arguments => say!(words, "guard-failed-arguments", when = when, reason = reason),
+        Task::Request => say!(words, "guard-failed-request", when = when, reason = reason),
+        Task::Config => say!(words, "guard-failed-config", when = when, reason = reason),
+        Task::Copy => say!(words, "guard-failed-copy", when = when, reason = reason),
+        Task::Notes => say!(words, "guard-failed-notes", when = when, reason = reason),
+        Task::Prune => say!(words, "guard-failed-prune", when = when, reason = reason),
+        Task::Crash => say!(words, "guard-failed-crash", when = when, reason = reason),
+    }
+}
+
+/// A TOML error draws the line that it is about, between where it is and what is wrong.
+fn one_line(reason: &str) -> String {
+    reason.lines().filter(|line| !line.contains(" |")).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,56 @@
+//! What `find` would find.
+
+use std::path::{Path, PathBuf};
+
+use super::{Blast, Fate, places};
+use crate::disk;
+use crate::shell::{Candidate, Effect, Find, Place};
+
+impl Blast {
+    pub(super) fn find(&mut self, find: &Find) {
+        self.is_approximate |= find.is_approximate && find.removes;
+        let fate = if find.removes { Fate::Deleted } else { Fate::Changed };
+        for (place, spelling) in find.roots.iter().zip(&find.spellings) {
+            for root in self.expand(place, fate) {
+                let spelled = match place {
+                    Place::Path(_) => Path::new(spelling),
+                    _ => root.strip_prefix(&self.cwd).unwrap_or(&root),
+                };
+                self.search(find, places::entry(&root), spelled.to_owned());
+            }
+        }
+    }
+
+    fn search(&mut self, find: &Find, root: PathBuf, spelled: PathBuf) {
+        let Ok(metadata) = root.symlink_metadata() else { return };
+        let mut waiting = vec![(root, spelled, metadata, 0)];
+        while let Some((path, spelled, metadata, depth)) = waiting.pop() {
+            let kind = match metadata.file_type() {
+                kind if kind.is_dir() => 'd',
+                kind if kind.is_symlink() => 'l',
+                _ => 'f',
+            };
+            let age_in_seconds = self.now.duration_since(disk::modified(&metadata)).as_secs();
+            let candidate =
+                Candidate { path: &spelled, kind, size: metadata.len(), age_in_seconds };
+            let verdict =
+                (depth >= find.min_depth).then(|| find.judge(&candidate)).unwrap_or_default();
+            // `rm` refuses `.`, and goes on to what is in it.
+            let takes_tree =
+                verdict.effect == Some(Effect::RemoveTree) && spelled.file_name().is_some();
+            if takes_tree {
+                self.take(path, true, &[]);
+            } else if kind != 'd' {
+                let fate = verdict
+                    .effect
+                    .map(|it| if it == Effect::Edit { Fate::Changed } else { Fate::Deleted });
+                fate.into_iter().for_each(|fate| self.add(path.clone(), &metadata, fate));
+            } else if !verdict.is_pruned && depth < find.max_depth && !self.passes_over(&path) {
+                waiting.extend(self.list(&path).into_iter().filter_map(|(child, metadata)| {
+                    let spelled = spelled.join(child.file_name()?);
+                    Some((child, spelled, metadata, depth + 1))
+                }));
+            }
+        }
+    }
+}

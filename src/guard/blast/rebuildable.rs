@@ -1,0 +1,36 @@
+//! Telling a build's output from work that only happens to live under the same name.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::WorkTree;
+use crate::disk;
+
+/// Remembers its verdicts, as each may cost a look into git.
+#[derive(Default)]
+pub(super) struct Judge(HashMap<PathBuf, bool>);
+
+impl Judge {
+    /// Whether all that the folder holds can be made again.
+    ///
+    /// The names of the working folder and of those above it do not count: `~/build/app` is work.
+    pub fn holds(&mut self, folder: &Path, cwd: &Path) -> bool {
+        let named =
+            folder.ancestors().filter(|it| it.file_name().is_some_and(disk::is_rebuildable));
+        let Some(outermost) = named.filter(|it| !cwd.starts_with(it)).last() else { return false };
+        *self.0.entry(outermost.to_owned()).or_insert_with(|| !holds_work(outermost))
+    }
+}
+
+fn holds_work(folder: &Path) -> bool {
+    let children =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
+    let is_for_packages = folder.ends_with("node_modules");
+    let has_projects = || children.chain([folder.to_owned()]).any(|it| it.join(".git").exists());
+    (!is_for_packages && has_projects())
+        || WorkTree::around(folder).is_ok_and(|tree| tree.is_some_and(|tree| tree.tracks(folder)))
+}
+
+pub(super) fn is_by_product(file: &Path) -> bool {
+    file.ends_with(".DS_Store") || file.extension().is_some_and(|it| it == "pyc" || it == "o")
+}

@@ -1,0 +1,112 @@
+//! Copying files into the vault, within a budget of time and room.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use super::blast::Victim;
+use super::{Guard, Task};
+use crate::disk;
+use crate::vault::{Keeper, Occasion, Record};
+
+/// Claude Code lets the call run if the hook takes too long, so we stop well before that.
+const LONGEST: Duration = Duration::from_secs(super::setup::TIMEOUT_SECONDS * 2 / 3);
+const MAX_THREADS: usize = 4;
+const FILES_PER_THREAD: usize = 32;
+/// Uncopied files are named in the vault so that their loss shows, up to this many.
+const MAX_NAMED: usize = 20_000;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub time: Duration,
+    pub bytes: u64,
+}
+
+struct Job {
+    keeper: Keeper,
+    /// Each with its place among the victims.
+    files: Vec<(usize, PathBuf)>,
+    next: AtomicUsize,
+}
+
+impl Guard<'_> {
+    pub(super) fn budget(&self) -> Budget {
+        let time = Duration::from_secs(self.config.guard.copy_seconds.into()).min(LONGEST);
+        Budget { time, bytes: self.config.guard.copy_bytes().min(self.room()) }
+    }
+
+    /// Copies as many as the budget allows, the first ones first, and gives each one's record.
+    pub(super) fn copy(
+        &self,
+        victims: &[&Victim],
+        occasion: Occasion,
+        budget: Budget,
+    ) -> Vec<Option<Record>> {
+        let mut records = vec![None; victims.len()];
+        let deadline = Instant::now() + budget.time;
+        let keeper = (!victims.is_empty()).then(|| self.vault.keeper(occasion));
+        let Some(keeper) = keeper.and_then(|keeper| self.failures.check(Task::Copy, keeper)) else {
+            return records;
+        };
+        let files = self.affordable(victims, budget.bytes);
+        let job = Arc::new(Job { keeper, files, next: AtomicUsize::new(0) });
+
+        // The threads are never joined: one huge file or a hung disk must not hold up the answer.
+        let (sender, results) = mpsc::channel();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = if job.files.len() > FILES_PER_THREAD { cores().min(MAX_THREADS) } else { 1 };
+        for sender in vec![sender; threads] {
+            let job = job.clone();
+            let spawned = std::thread::Builder::new().spawn(move || {
+                while let Some((place, path)) =
+                    job.files.get(job.next.fetch_add(1, Ordering::Relaxed))
+                    && sender.send((*place, job.keeper.keep_file(path))).is_ok()
+                {}
+            });
+            self.failures.check(Task::Copy, spawned);
+        }
+        let mut failure = None;
+        while let Ok((place, kept)) =
+            results.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
+            match kept {
+                Ok(record) => records[place] = Some(record),
+                Err(error) => failure = failure.or(Some((place, error))),
+            }
+        }
+        if let Some((place, error)) = failure {
+            self.failures.note(Task::Copy, format!("{}: {error}", victims[place].path.display()));
+        }
+
+        let uncopied =
+            victims.iter().zip(&records).filter(|(it, copy)| copy.is_none() && !it.is_rebuildable);
+        let named =
+            uncopied.take(MAX_NAMED).try_for_each(|(it, _)| job.keeper.note_uncopied(&it.path));
+        self.failures.check(Task::Copy, named);
+        self.note_growth(records.iter().flatten().map(|record| record.size).sum());
+        records
+    }
+
+    fn affordable(&self, victims: &[&Victim], budget: u64) -> Vec<(usize, PathBuf)> {
+        // Filling the disk would harm more than the copies help.
+        let spare = disk::free_space(self.vault.root()).map_or(u64::MAX, |free| free / 2);
+        let (mut files, mut needed, mut taken) = (Vec::new(), 0_u64, 0_u64);
+        for (place, victim) in victims.iter().enumerate().filter(|(_, it)| !self.is_ours(&it.path))
+        {
+            needed = needed.saturating_add(victim.size);
+            if taken.saturating_add(victim.size) <= budget.min(spare) {
+                taken += victim.size;
+                files.push((place, victim.path.clone()));
+            }
+        }
+        if needed.min(budget) > spare {
+            self.failures.note(Task::Copy, std::io::Error::from(std::io::ErrorKind::StorageFull));
+        }
+        files
+    }
+
+    pub(super) fn is_ours(&self, path: &Path) -> bool {
+        path.starts_with(self.vault.root()) || path.starts_with(&self.host.data_dir)
+    }
+}

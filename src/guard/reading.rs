@@ -1,0 +1,123 @@
+//! Whether a session knows what is in a file.
+
+use std::io::Read;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Guard;
+use super::notes::{Entry, Key};
+use super::request::{Edit, Outcome};
+use crate::content::LOAD_LIMIT;
+use crate::sources::json_lines;
+use crate::{disk, text};
+
+/// Claude Code cuts a command's output off here.
+const SHOWN_OUTPUT: u64 = 30_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Lines {
+    /// Counted from 1.
+    pub first: usize,
+    pub count: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FileRead {
+    file_path: Option<String>,
+    start_line: Option<usize>,
+    num_lines: Option<usize>,
+    total_lines: Option<usize>,
+}
+
+/// The transcript records that can tell of a read: a tool's result, or an @-mention.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    tool_use_result: Option<Outcome>,
+    attachment: Option<Attachment>,
+}
+
+#[derive(Deserialize)]
+struct Attachment {
+    content: Option<Outcome>,
+}
+
+impl FileRead {
+    pub fn lines(&self) -> Option<Lines> {
+        Some(Lines { first: self.start_line?, count: self.num_lines? })
+    }
+}
+
+impl Guard<'_> {
+    pub(super) fn after_read(&self, path: &Path, lines: Lines) {
+        let Ok(bytes) = disk::read(path, LOAD_LIMIT) else { return };
+        let total = text::decode(&bytes).map_or(0, |text| text.lines().count());
+        let mut read = self.lines_read(path);
+        read.push(lines);
+        // Once it has all been seen, the session's own edits may make it longer.
+        self.note(match covered(read, total) == total {
+            true => Entry::Knows(Key::of(path)),
+            false => Entry::Read(Key::of(path), lines),
+        });
+    }
+
+    /// Notes a file that `cat` is about to show.
+    pub(super) fn before_cat(&self, path: &Path) {
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() <= SHOWN_OUTPUT) {
+            self.note(Entry::Knows(Key::of(super::request::resolve(path))));
+        }
+    }
+
+    /// How many of the file's `total` lines the session has seen.
+    pub(super) fn lines_seen(&self, edit: &Edit, total: usize) -> usize {
+        let key = Key::of(&edit.path);
+        if self.notes.made().contains(&key) || self.notes.diary().contains(&Entry::Knows(key)) {
+            return total;
+        }
+        covered([self.lines_read(&edit.path), self.lines_in_transcript(edit)].concat(), total)
+    }
+
+    fn lines_read(&self, path: &Path) -> Vec<Lines> {
+        let key = Key::of(path);
+        let of_file = |entry: &Entry| match entry {
+            Entry::Read(read, lines) if *read == key => Some(*lines),
+            _ => None,
+        };
+        self.notes.diary().iter().filter_map(of_file).collect()
+    }
+
+    /// No hook tells of an @-mention, or of what was read before the guard was installed.
+    fn lines_in_transcript(&self, edit: &Edit) -> Vec<Lines> {
+        let Some(Ok((log, metadata))) = self.request.transcript.as_deref().map(disk::open) else {
+            return Vec::new();
+        };
+        let mut read = Vec::new();
+        json_lines::read(log.take(metadata.len()), |line| {
+            let tells_of_read = memchr::memmem::find(line.bytes, b"\"totalLines\"").is_some();
+            let record = tells_of_read.then(|| line.parse::<Record>()).flatten();
+            let outcome = record.and_then(|it| it.tool_use_result.or(it.attachment?.content));
+            let Some(file) = outcome.and_then(|outcome| outcome.file) else { return };
+            let is_it = |path: &str| path == edit.spelling || Path::new(path) == edit.path;
+            if file.file_path.as_deref().is_some_and(is_it) {
+                let is_whole = file.num_lines.is_some() && file.num_lines == file.total_lines;
+                let all = is_whole.then_some(Lines { first: 1, count: usize::MAX });
+                read.extend(all.or(file.lines()));
+            }
+        });
+        read
+    }
+}
+
+fn covered(mut read: Vec<Lines>, total: usize) -> usize {
+    read.sort();
+    let (mut covered, mut reached) = (0, 0);
+    for Lines { first, count } in read {
+        let start = first.saturating_sub(1);
+        let end = start.saturating_add(count).min(total);
+        covered += end.saturating_sub(start.max(reached));
+        reached = reached.max(end);
+    }
+    covered
+}

@@ -1,0 +1,147 @@
+//! What Claude Code sends to a hook.
+//!
+//! Seen against 2.1.20 and 2.1.358; the requests are in `tests`. All but the tool and its input may
+//! be missing, as they are when someone tries the hook by hand.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::reading::{FileRead, Lines};
+use crate::host::Host;
+use crate::sources::json_lines::Text;
+use crate::{disk, text};
+
+/// How many lines Read gives when it is not told.
+const READ_LENGTH: usize = 2_000;
+
+pub struct Request {
+    pub tool: String,
+    pub call: Call,
+    /// The tool has run, or has failed.
+    pub is_done: bool,
+    pub cwd: PathBuf,
+    pub session: Option<String>,
+    pub call_id: Option<String>,
+    pub transcript: Option<PathBuf>,
+}
+
+pub enum Call {
+    Edit(Edit),
+    Command(String),
+    Read(PathBuf, Lines),
+}
+
+pub struct Edit {
+    /// With symbolic links followed, as the tool follows them.
+    pub path: PathBuf,
+    /// As the agent spelled it, which is how its transcript has it.
+    pub spelling: String,
+    /// The tool replaces the whole file.
+    pub is_write: bool,
+    pub content: Option<String>,
+    pub has_created: bool,
+}
+
+#[derive(Deserialize)]
+struct Sent<'a> {
+    hook_event_name: Option<String>,
+    session_id: Option<String>,
+    transcript_path: Option<PathBuf>,
+    cwd: Option<PathBuf>,
+    tool_name: Option<String>,
+    tool_use_id: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    tool_response: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Input<'a> {
+    #[serde(borrow)]
+    file_path: Option<Text<'a>>,
+    notebook_path: Option<Text<'a>>,
+    content: Option<Text<'a>>,
+    command: Option<Text<'a>>,
+    offset: Option<usize>,
+    limit: Option<usize>,
+}
+
+/// A tool's result, as both a hook and a transcript get it.
+#[derive(Default, Deserialize)]
+pub struct Outcome {
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub file: Option<FileRead>,
+}
+
+impl Request {
+    /// Gives nothing for another tool or event.
+    pub fn parse(input: &[u8], host: &Host) -> serde_json::Result<Option<Self>> {
+        let input = text::decode(input).unwrap_or_default();
+        let sent: Sent = serde_json::from_str(&input)?;
+        let is_done = match sent.hook_event_name.as_deref() {
+            None => sent.tool_response.is_some(),
+            Some("PreToolUse") => false,
+            Some("PostToolUse" | "PostToolUseFailure") => true,
+            Some(_) => return Ok(None),
+        };
+        let cwd = sent.cwd.as_deref().map_or_else(|| host.cwd.clone(), |cwd| host.absolute(cwd));
+        let tool = required(sent.tool_name.clone(), "tool_name")?;
+        Ok(sent.call(&tool, &cwd, host)?.map(|call| Self {
+            tool,
+            call,
+            is_done,
+            cwd,
+            session: sent.session_id.filter(|id| !id.is_empty()),
+            call_id: sent.tool_use_id,
+            transcript: sent.transcript_path.filter(|file| host.reaches(file)),
+        }))
+    }
+}
+
+impl Sent<'_> {
+    fn call(&self, tool: &str, cwd: &Path, host: &Host) -> serde_json::Result<Option<Call>> {
+        if !matches!(tool, "Bash" | "Read" | "Write" | "Edit" | "MultiEdit" | "NotebookEdit") {
+            return Ok(None);
+        }
+        let input: Input = serde_json::from_str(required(self.tool_input, "tool_input")?.get())?;
+        let string = |text: Option<Text>| Some(text?.get()?.into_owned());
+        if tool == "Bash" {
+            return Ok(Some(Call::Command(required(string(input.command), "command")?)));
+        }
+        let spelling = required(string(input.file_path.or(input.notebook_path)), "file_path")?;
+        let path = match Path::new(&spelling).strip_prefix("~") {
+            Ok(below_home) => resolve(&host.home.join(below_home)),
+            Err(_) => resolve(&cwd.join(&spelling)),
+        };
+        let outcome = self.tool_response.and_then(|raw| serde_json::from_str(raw.get()).ok());
+        let Outcome { kind, file } = outcome.unwrap_or_default();
+        if tool == "Read" {
+            let (first, count) = (input.offset.unwrap_or(1), input.limit.unwrap_or(READ_LENGTH));
+            let lines = file.and_then(|file| file.lines()).unwrap_or(Lines { first, count });
+            return Ok(Some(Call::Read(path, lines)));
+        }
+        let (is_write, has_created) = (tool == "Write", kind.as_deref() == Some("create"));
+        let content = string(input.content);
+        Ok(Some(Call::Edit(Edit { path, spelling, is_write, content, has_created })))
+    }
+}
+
+fn required<T>(value: Option<T>, name: &'static str) -> serde_json::Result<T> {
+    value.ok_or_else(|| serde::de::Error::missing_field(name))
+}
+
+/// Follows symbolic links as far as the path exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let resolved =
+        |above: &Path| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?));
+    disk::normalise(&path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned()))
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    let _ = Request::parse(bytes, &Host::confined(Path::new("/nowhere")));
+    let _ = super::setup::with_hooks(&String::from_utf8_lossy(bytes), "unlose hook");
+}

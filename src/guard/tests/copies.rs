@@ -1,0 +1,87 @@
+use super::*;
+
+#[test]
+fn two_edits_in_one_second_keep_two_copies() {
+    let home = TestHome::new();
+    home.write("a", "1");
+    home.agent("a").edit("a", "2");
+    home.agent("a").edit("a", "3");
+    assert_eq!(kept(&home, "a"), ["2", "1"]);
+}
+
+#[test]
+fn a_command_is_an_event_only_once_it_has_run() {
+    let home = TestHome::new();
+    home.write("drafts/a", "text");
+    home.agent("a").proposes("rm -r drafts");
+    assert_eq!(home.scan().events, []);
+
+    home.sh("rm -r drafts");
+    let timeline = home.scan();
+    let losses = crate::timeline::losses(&timeline, &home.host());
+    assert_eq!(losses[0].cause.as_ref().unwrap().action, Action::Ran("rm -r drafts".into()));
+    assert_eq!(losses[0].copy.as_ref().unwrap().text(), "text");
+}
+
+#[test]
+fn before_a_script_uncommitted_work_is_kept_and_only_once() {
+    let home = TestHome::new();
+    home.sh("git init -q p; cd p; echo 1 | tee same changed; git add .; git commit -qm one; echo 2 > changed; echo 3 > new");
+    let (agent, vault) = (home.agent("a"), Vault::of(&home.host()));
+    agent.proposes("cd p; ls -la; git status; make test");
+    assert_eq!(vault.holdings().unwrap().copies, 0);
+
+    agent.proposes("cd p && python3 -c 'import tidy'");
+    agent.proposes("cd p && ./tidy.sh");
+    assert_eq!((vault.batch_files().unwrap().len(), vault.holdings().unwrap().copies), (1, 2));
+    home.write("p/new", "more");
+    agent.proposes("cd p && ./tidy.sh");
+    assert_eq!(kept(&home, "p/new"), ["more", "3\n"]);
+}
+
+#[test]
+fn outside_git_the_folders_files_are_kept_but_not_the_homes_keys() {
+    let home = TestHome::new();
+    home.write("thesis/one.md", "text");
+    home.write(".ssh/key", "secret");
+    home.write(".netrc", "secret");
+    home.agent("a").proposes("./tidy.sh");
+    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 1);
+    assert_eq!(kept(&home, "thesis/one.md"), ["text"]);
+}
+
+#[test]
+fn working_on_after_an_accident_does_not_push_it_out() {
+    let home = TestHome::new();
+    home.write(CONFIG, "vault.cap_mb = 1");
+    let (thesis, notes) = (prose("thesis", 8_000), prose("notes", 8_000));
+    home.write("thesis", &thesis);
+    home.write("notes", &notes);
+    let agent = home.agent("a");
+    agent.run("rm thesis");
+    agent.write("notes", "oops");
+    for round in 0..12 {
+        agent.write("notes", &prose(&format!("again{round}"), 4_000));
+        agent.write("junk", &prose(&format!("junk{round}"), 4_000));
+    }
+    assert!(Vault::of(&home.host()).holdings().unwrap().bytes <= 1_050_000);
+    assert_eq!(kept(&home, "thesis"), [thesis]);
+    assert!(kept(&home, "notes").contains(&notes));
+    assert_eq!(home.scan().troubles(), []);
+}
+
+#[test]
+fn copies_expire_unless_the_settings_cannot_be_read() {
+    let home = TestHome::new();
+    home.write("a", "text");
+    home.agent("a").run("rm a");
+    home.agent("a").days_later(6).proposes("ls");
+    home.write(CONFIG, "vault.keep_days = thirty");
+    home.agent("a").days_later(8).proposes("ls");
+    assert_eq!(kept(&home, "a"), ["text"]);
+
+    home.write(CONFIG, "");
+    home.agent("a").days_later(8).proposes("ls");
+    assert_eq!(kept(&home, "a"), [""; 0]);
+    assert!(!Vault::of(&home.host()).object(crate::content::Digest::of(b"text")).exists());
+}
