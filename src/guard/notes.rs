@@ -155,21 +155,26 @@ impl Notes {
     }
 
     pub fn note_edit(&self, path: &Path, time: Timestamp, digest: Digest) -> io::Result<()> {
-        self.save("files", path, &LastEdit { session: self.session.clone(), time, digest })
+        self.save("files", path, &LastEdit { session: self.session.clone(), time, digest })?;
+        self.join_client()
     }
 
     /// The entry is told the time by the file system, whose clock dates the files it is held against.
     fn write(&self, entry: impl FnOnce(Timestamp) -> Entry) -> io::Result<()> {
         let mut diary = open_to_append(&self.file("sessions", &self.session))?;
         // Looking first makes Linux date the next write finely instead of to the last tick.
-        let is_new = diary.metadata()?.len() == 0;
+        diary.metadata()?;
         diary.write_all(b"\n")?;
         let now = disk::modified(&diary.metadata()?);
         append(&mut diary, &entry(now))?;
+        self.join_client()
+    }
+
+    fn join_client(&self) -> io::Result<()> {
         let Some(list) = self.client.as_ref().map(|client| self.file("clients", client)) else {
             return Ok(());
         };
-        if is_new || !read_lines::<String>(&list).contains(&self.session) {
+        if !read_lines::<String>(&list).contains(&self.session) {
             append(&mut open_to_append(&list)?, &self.session)?;
         }
         Ok(())

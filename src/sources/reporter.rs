@@ -73,6 +73,11 @@ impl<'a> Reporter<'a> {
         self.scan.findings.lock().events.push(Arc::new(event));
     }
 
+    /// Reports an event that an agent's own log may tell of as well.
+    pub fn echo(self, event: Event) {
+        self.scan.findings.lock().echoes.push(Arc::new(event));
+    }
+
     pub fn problem(self, place: &Path, trouble: impl Into<Trouble>) {
         let problem = Problem { place: place.to_owned(), trouble: trouble.into() };
         let visit = &mut self.scan.findings.lock().visits[self.store.0];

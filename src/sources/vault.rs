@@ -102,8 +102,10 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
     if removes.is_empty() && changes.is_empty() {
         changes.extend(records.iter().filter_map(|it| it.path.clone()).chain(uncopied.clone()));
     }
-    if let Some(event) = event(&occasion, removes, changes) {
-        store.event(event);
+    // The guard copies before the user answers, so the call may never have run.
+    let has_run = || records.is_empty() || !records.iter().all(Record::is_on_disk);
+    if let Some(event) = event(&occasion, removes, changes).filter(|_| has_run()) {
+        store.echo(event);
     }
     uncopied.into_iter().for_each(|path| store.trace(path, occasion.time, Fact::Existed));
 

@@ -1,8 +1,12 @@
 //! Things that destroyed work.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
+
+/// How long a logged tool call may wait for its turn, and so for its hook.
+const ECHO_DELAY: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -57,6 +61,33 @@ pub enum Target {
 
 #[derive(Clone, Debug)]
 pub struct Glob(globset::GlobMatcher);
+
+/// Adds the guard's record of each call to the logged event of that call, or else as its own.
+pub(super) fn absorb(events: &mut Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) {
+    let logged = events.len();
+    for echo in echoes {
+        let delay = |event: &Event| event.time.duration_since(echo.time).abs();
+        let is_same_call = |event: &&mut Arc<Event>| {
+            delay(event) < ECHO_DELAY
+                && (&event.session, &event.action) == (&echo.session, &echo.action)
+                && (event.action != Action::Overwrote || event.changes == echo.changes)
+        };
+        let nearest = events[..logged].iter_mut().filter(is_same_call).min_by_key(|it| delay(it));
+        let Some(event) = nearest.map(Arc::make_mut) else {
+            events.push(echo);
+            continue;
+        };
+        // The guard saw the disk and the variables, and its copies precede the call.
+        event.time = event.time.max(echo.time);
+        for (known, seen) in
+            [(&mut event.removes, &echo.removes), (&mut event.changes, &echo.changes)]
+        {
+            let is_new = |new: &&Target| !known.iter().any(|old| old.covers(new.base()));
+            let new: Vec<_> = seen.iter().filter(is_new).cloned().collect();
+            known.extend(new);
+        }
+    }
+}
 
 impl Target {
     /// A shell pattern, in which `*` stays within one folder.

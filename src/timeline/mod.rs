@@ -32,6 +32,8 @@ pub struct Findings {
     pub seen: Vec<Arc<Seen>>,
     pub traces: Vec<Arc<Trace>>,
     pub events: Vec<Arc<Event>>,
+    /// Events that may be among `events` already.
+    pub echoes: Vec<Arc<Event>>,
     /// How the recorded paths became local ones.
     pub map: PathMap,
 }
@@ -88,6 +90,7 @@ impl Timeline {
             files.entry(trace.path.as_os_str()).or_default().traces.push(trace.clone());
         }
         let files = files.into_iter().map(|(path, record)| (path.into(), record)).collect();
+        event::absorb(&mut findings.events, findings.echoes);
         findings.events.sort_by_key(|event| std::cmp::Reverse(event.time));
         findings.events.dedup();
         Self {

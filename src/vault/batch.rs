@@ -106,6 +106,12 @@ impl Occasion {
 }
 
 impl Record {
+    /// Whether the file has not been touched since it was copied.
+    pub fn is_on_disk(&self) -> bool {
+        let file = self.path.as_ref().and_then(|path| path.symlink_metadata().ok());
+        file.is_some_and(|it| (it.len(), Some(disk::modified(&it))) == (self.size, self.modified))
+    }
+
     /// An exact copy, of unknown mode.
     pub fn new(path: Option<PathBuf>, digest: Digest, size: u64, time: Timestamp) -> Self {
         let fidelity = Fidelity::Exact;

@@ -144,11 +144,7 @@ impl Vault {
             (Some(next), _) => self.object(next.digest),
             (None, Err(_)) if path.iter().any(disk::is_rebuildable) => return Sequel::Replaced,
             (None, Err(_)) => return Sequel::Gone,
-            (None, Ok(file))
-                if (file.len(), Some(disk::modified(&file))) == (record.size, record.modified) =>
-            {
-                return Sequel::Intact;
-            }
+            (None, Ok(_)) if record.is_on_disk() => return Sequel::Intact,
             (None, Ok(_)) => path.to_owned(),
         };
         let wording =

@@ -5,6 +5,7 @@
 mod home;
 
 mod demo;
+mod guard;
 mod writers;
 
 use std::process::Command;

@@ -110,6 +110,10 @@ impl Blast {
             }
         };
         let Ok(metadata) = start.symlink_metadata() else { return };
+        let mut above = start.ancestors().skip(1).take_while(|it| *it != tree.root());
+        if start != tree.root() && above.any(|folder| folder.join(".git").exists()) {
+            return;
+        }
         let is_ours = start == self.cwd || start == tree.root();
         match metadata.is_dir() {
             is_folder if !is_ours && !goes(start, is_folder) => {}

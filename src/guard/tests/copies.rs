@@ -24,6 +24,26 @@ fn a_command_is_an_event_only_once_it_has_run() {
 }
 
 #[test]
+fn a_command_that_the_transcript_has_too_is_one_event() {
+    let home = TestHome::new();
+    home.write("drafts/a", "text");
+    let record = |kind: &str, block: Value| {
+        let (now, message) = (home.host().now(), json!({"content": [block]}));
+        json!({"type": kind, "uuid": kind, "sessionId": "a", "cwd": home.root(), "timestamp": now, "message": message})
+    };
+    let input = json!({"command": "rm -r drafts"});
+    let call =
+        record("assistant", json!({"type": "tool_use", "id": "1", "name": "Bash", "input": input}));
+    home.agent("a").run("rm -r drafts");
+    let result = record("user", json!({"type": "tool_result", "tool_use_id": "1", "content": ""}));
+    home.write(".claude/projects/p/a.jsonl", format!("{call}\n{result}\n"));
+    assert_eq!(home.scan().events.len(), 1);
+
+    std::fs::remove_dir_all(home.path(".local")).unwrap();
+    assert_eq!(home.scan().events.len(), 1);
+}
+
+#[test]
 fn before_a_script_uncommitted_work_is_kept_and_only_once() {
     let home = TestHome::new();
     home.sh("git init -q p; cd p; echo 1 | tee same changed; git add .; git commit -qm one; echo 2 > changed; echo 3 > new");
