@@ -4,12 +4,14 @@
 //! editors close a file as soon as they have read it.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use jiff::Timestamp;
 
 use super::{FileCopy, Home, Scan, Source};
+use crate::disk;
 use crate::host::processes::{DeletedFile, Processes, deleted_files};
 use crate::host::{Host, Reach};
 use crate::timeline::{Sighting, Standing, Store, StoreKind};
@@ -60,35 +62,39 @@ fn is_the_users(file: &DeletedFile, host: &Host) -> bool {
     let (Some(folder), Some(name)) = (file.path.parent(), file.path.file_name()) else {
         return false;
     };
-    let is_in_programs_folder = match folder.strip_prefix(&host.home) {
-        Ok(below) => {
-            below.as_os_str().as_encoded_bytes().starts_with(b".") || below.starts_with("snap")
-        }
-        // Memory files and shared memory are listed as if they had been at the top.
-        Err(_) => {
-            folder.parent().is_none() || NOT_THE_USERS.iter().any(|top| folder.starts_with(top))
-        }
-    };
-    // Someone who runs unlose in such a folder keeps work there, as under `/var/www`.
-    let is_near = folder.starts_with(&host.cwd)
-        && host.cwd.components().count() > 2
-        && !host.home.starts_with(&host.cwd);
-    let own_part = folder.strip_prefix(&host.home).unwrap_or(folder);
-    let is_cache = own_part
-        .iter()
-        .any(|part| crate::disk::is_rebuildable(part) || CACHES.iter().any(|cache| part == *cache));
     // A file opened with `O_TMPFILE` never had a name, and is listed by its inode.
     let never_named = name == format!("#{}", file.metadata.ino()).as_str();
-    file.metadata.len() > 0
-        && host.reaches(folder)
-        && (is_near || !is_in_programs_folder)
-        && !is_cache
-        && !never_named
-        && !crate::disk::is_transient(name)
+    let is_litter = file.metadata.len() == 0 || never_named || disk::is_transient(name);
+    !is_litter && host.reaches(folder) && holds_work(folder, host)
+}
+
+fn holds_work(folder: &Path, host: &Host) -> bool {
+    let is_cache = |part: &OsStr| disk::is_rebuildable(part) || CACHES.iter().any(|it| part == *it);
+    if folder.strip_prefix(&host.home).unwrap_or(folder).iter().any(is_cache) {
+        return false;
+    }
+    // Someone who runs unlose in a folder such as `/var/www` keeps work there.
+    !belongs_to_programs(folder, host)
+        || (folder.starts_with(&host.cwd)
+            && belongs_to_programs(&host.cwd, host)
+            && !is_top(&host.cwd))
+}
+
+fn belongs_to_programs(folder: &Path, host: &Host) -> bool {
+    match folder.strip_prefix(&host.home) {
+        Ok(below) => below.to_string_lossy().starts_with('.') || below.starts_with("snap"),
+        Err(_) => is_top(folder) || NOT_THE_USERS.iter().any(|top| folder.starts_with(top)),
+    }
+}
+
+/// Memory files are listed as if they had been in `/`.
+fn is_top(folder: &Path) -> bool {
+    folder.parent().is_none() || NOT_THE_USERS.iter().any(|top| folder == Path::new(top))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::testing::TestHome;
 
     #[test]
@@ -117,6 +123,27 @@ mod tests {
         }
         let _holder = home.start(&script);
         assert_eq!(home.scan().versions.len(), 0);
+    }
+
+    #[test]
+    fn memory_files_and_system_folders_hold_no_work_unless_the_user_is_in_one() {
+        let in_folder =
+            |cwd: &str| Host { cwd: cwd.into(), ..Host::confined("/home/dev".as_ref()) };
+        for (folder, cwd, expected) in [
+            ("/", "/", false),
+            ("/dev/shm", "/home/dev", false),
+            ("/tmp", "/tmp", false),
+            ("/home/dev/.mozilla", "/home/dev", false),
+            ("/var/www/site", "/home/dev", false),
+            ("/var/www/site", "/var/www", true),
+            ("/mnt/data", "/home/dev", true),
+        ] {
+            assert_eq!(
+                holds_work(folder.as_ref(), &in_folder(cwd)),
+                expected,
+                "{folder} from {cwd}"
+            );
+        }
     }
 
     #[test]
