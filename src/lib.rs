@@ -17,6 +17,7 @@ mod shell;
 mod sources;
 mod text;
 mod timeline;
+mod tui;
 mod vault;
 mod words;
 mod writers;

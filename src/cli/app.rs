@@ -1,11 +1,28 @@
-//! Plain `unlose`.
+//! Plain `unlose`: the app on a terminal, and its first screen as text anywhere else.
+
+use std::io::{self, IsTerminal, Write};
 
 use super::{Context, Exit, Failure, lost, search};
+use crate::tui;
+use crate::words::{Words, say};
 
 pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
-    if text.is_empty() {
-        lost::run(lost::Args::default(), context)
-    } else {
-        search::run(search::Args::literal(text), context)
+    let Context { host, words, filter, .. } = context;
+    let has_screen = io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && host.var("TERM") != Some("dumb".as_ref());
+    if context.json || !has_screen {
+        return if text.is_empty() {
+            lost::run(lost::Args::default(), context)
+        } else {
+            search::run(search::Args::literal(text), context)
+        };
     }
+    let record =
+        tui::run(host.clone(), Words::new(words.language(), host), filter.clone(), &text.join(" "))
+            .map_err(|error| {
+                Failure::error(say!(words, "terminal-failed", reason = error.to_string()))
+            })?;
+    record.iter().try_for_each(|sentence| writeln!(io::stdout(), "{sentence}"))?;
+    Ok(Exit::Done)
 }

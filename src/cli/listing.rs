@@ -71,5 +71,5 @@ pub fn version_line(
 }
 
 pub fn fidelity_column(words: &Words, version: &Version) -> String {
-    pad(&words.fidelity(version.fidelity), 7)
+    pad(&words.fidelity(version.fidelity), words.fidelity_width())
 }

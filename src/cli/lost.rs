@@ -75,11 +75,16 @@ fn print_incidents(
     let Context { words, host, .. } = context;
     for (incident, losses) in timeline::incidents(losses) {
         let time = words.when(losses[0].time, host.now());
-        writeln!(out, "{time}  {}: {}", words.incident(&incident), words.toll(&losses))?;
+        writeln!(
+            out,
+            "{time}  {}: {}",
+            words.incident(&incident),
+            words.toll(losses.iter().copied())
+        )?;
         for loss in losses {
             let copy = match &loss.copy {
                 Some(copy) => format!("{:14}  {}", copy.id, fidelity_column(words, copy)),
-                None => pad(&say!(words, "no-copy"), 23),
+                None => pad(&say!(words, "no-copy"), 16 + words.fidelity_width()),
             };
             writeln!(out, "  {copy}  {}  ({})", words.loss_name(loss), words.damage(loss))?;
         }

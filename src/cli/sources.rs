@@ -37,8 +37,8 @@ impl<'t> From<&'t Problem> for ProblemJson<'t> {
 pub fn run(context: &Context) -> Result<Exit, Failure> {
     let (timeline, words) = (context.timeline(), &context.words);
     let mut out = stdout();
-    for (visit, versions) in timeline.tally() {
-        let store = &visit.store;
+    for (id, versions) in timeline.tally() {
+        let (visit, store) = (timeline.visit(id), timeline.store(id));
         if context.json {
             let row = StoreJson {
                 source: store.source,

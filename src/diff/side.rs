@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use crate::content::{LOAD_LIMIT, LoadError};
+use crate::content::{Digest, LOAD_LIMIT, LoadError};
 use crate::timeline::{Mode, Version};
 use crate::{disk, text};
 
@@ -82,6 +82,11 @@ impl Side {
 
     fn unloaded(size: u64, mode: Option<Mode>) -> Self {
         Self { exists: true, size, mode, ..Self::default() }
+    }
+
+    /// The digest of the bytes, if there is a file and they were loaded.
+    pub fn digest(&self) -> Option<Digest> {
+        self.bytes.as_deref().filter(|_| self.exists).map(Digest::of)
     }
 
     pub fn text(&self) -> Option<&str> {

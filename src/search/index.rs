@@ -3,7 +3,7 @@
 //! Versions share most of their lines. So each distinct line is folded and tested once, and a text
 //! is only a list of line numbers. Nothing here is ever written to disk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -33,6 +33,8 @@ struct Texts {
     /// The pool's lines, folded, each followed by a newline.
     folded: String,
     folded_ends: Vec<usize>,
+    /// A second scan meets the same texts again.
+    known: HashSet<Digest>,
     pooled: Vec<(Digest, Box<[LineNumber]>)>,
     pooled_lines: usize,
     unpooled: Vec<Content>,
@@ -57,6 +59,9 @@ impl Index {
 
     fn add(&self, content: &Content, text: &str) {
         let texts = &mut *self.texts.write();
+        if !texts.known.insert(content.digest()) {
+            return;
+        }
         if (texts.folded.len() + text.len()) * 2
             + texts.folded_ends.len() * 24
             + texts.pooled_lines * 4

@@ -77,6 +77,11 @@ impl TestHome {
             .collect()
     }
 
+    /// Plays a story in `~/project`, with the functions and the quick clock of `day.sh`.
+    pub fn play(&self, story: &str) {
+        self.sh(&format!("{}\n{story}", include_str!("day.sh")));
+    }
+
     /// Runs a bash script that must succeed, and returns what it printed.
     pub fn sh(&self, script: &str) -> String {
         let output = self.command("bash").args(["-euc", script]).output().unwrap();

@@ -59,6 +59,16 @@ impl Sample {
         super::scan(self.host.clone())
     }
 
+    /// The bytes that a file is known to have held, in the truth file's order.
+    pub fn states_of(&self, recorded: &str) -> Vec<Digest> {
+        let claims = self
+            .truth
+            .versions
+            .iter()
+            .filter(|claim| claim.path.as_deref() == Some(Path::new(recorded)));
+        claims.filter_map(|claim| claim.sha256).collect()
+    }
+
     /// Asserts that every true version is found, that nothing false is, and that looking changed nothing.
     pub fn assert_recovered(&self) {
         let before = self.fingerprint();

@@ -102,17 +102,22 @@ impl Timeline {
         }
     }
 
+    pub fn visit(&self, id: StoreId) -> &Visit {
+        &self.visits[id.0]
+    }
+
     pub fn store(&self, id: StoreId) -> &Store {
-        &self.visits[id.0].store
+        &self.visit(id).store
     }
 
     /// Each store with how many versions it holds: the fullest first, the absent last.
-    pub fn tally(&self) -> Vec<(&Visit, usize)> {
-        let mut tally: Vec<_> = self.visits.iter().map(|visit| (visit, 0)).collect();
+    pub fn tally(&self) -> Vec<(StoreId, usize)> {
+        let mut tally: Vec<_> = (0..self.visits.len()).map(|store| (StoreId(store), 0)).collect();
         for store in self.versions.iter().flat_map(Version::stores) {
             tally[store.0].1 += 1;
         }
-        tally.sort_by_key(|&(Visit { found, store, .. }, versions)| {
+        tally.sort_by_key(|&(id, versions)| {
+            let Visit { found, store, .. } = self.visit(id);
             (!found, std::cmp::Reverse(versions), store.source, &store.place)
         });
         tally

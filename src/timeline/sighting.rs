@@ -77,6 +77,10 @@ pub enum Fidelity {
     Partial,
 }
 
+impl Fidelity {
+    pub const ALL: [Self; 4] = [Self::Exact, Self::Text, Self::Rebuilt, Self::Partial];
+}
+
 /// How the bytes stood to the file. Losses are told from ordinary work by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

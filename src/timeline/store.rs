@@ -7,6 +7,10 @@ use std::path::PathBuf;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StoreId(pub usize);
 
+impl StoreId {
+    pub(super) const NONE: Self = Self(usize::MAX);
+}
+
 #[derive(Clone, Debug)]
 pub struct Store {
     /// The stable name in JSON and for `--source`, such as `claude-file-history`.

@@ -24,6 +24,22 @@ pub struct Version {
 }
 
 impl Version {
+    /// Bytes for a path that come from no store's list, such as those of a plan. It has no stores.
+    pub fn unlisted(path: PathBuf, content: Content, sighting: Sighting) -> Self {
+        let (id, fidelity) = (Id::new(content.digest(), Some(&path)), sighting.fidelity);
+        let seen =
+            vec![Arc::new(Seen { store: StoreId::NONE, content: content.clone(), sighting })];
+        Self {
+            id,
+            path: Some(path),
+            guessed_paths: Vec::new(),
+            label: None,
+            content,
+            fidelity,
+            seen,
+        }
+    }
+
     /// The time of the latest sighting.
     pub fn time(&self) -> Timestamp {
         self.sightings().next_back().map(|sighting| sighting.time).unwrap_or_default()
@@ -37,6 +53,7 @@ impl Version {
     /// The stores that hold it, each once.
     pub fn stores(&self) -> Vec<StoreId> {
         let mut stores: Vec<_> = self.seen.iter().map(|seen| seen.store).collect();
+        stores.retain(|&store| store != StoreId::NONE);
         stores.sort();
         stores.dedup();
         stores

@@ -14,7 +14,7 @@ impl Words {
                 .targets()
                 .map(|target| target.base().file_name().unwrap_or_default().to_string_lossy());
             let first = names.next().unwrap_or_default().into_owned();
-            if names.next().is_some() { format!("{first}, …") } else { first }
+            if names.any(|other| other != first) { format!("{first}, …") } else { first }
         };
         match &event.action {
             Action::Ran(command) => {
@@ -36,16 +36,16 @@ impl Words {
     pub fn incident(&self, incident: &Incident) -> String {
         match incident {
             Incident::Event(event) => self.event(event),
-            Incident::Unexplained(folder) => {
+            Incident::Unexplained(folder, _) => {
                 say!(self, "incident-unexplained", folder = self.path(folder))
             }
         }
     }
 
     /// How many files an incident cost, and how many of them can come back whole.
-    pub fn toll(&self, losses: &[&Loss]) -> String {
-        let complete = losses.iter().filter(|loss| loss.has_complete_copy()).count();
-        match (losses.len(), complete) {
+    pub fn toll<'l>(&self, losses: impl IntoIterator<Item = &'l Loss>) -> String {
+        let complete: Vec<_> = losses.into_iter().map(Loss::has_complete_copy).collect();
+        match (complete.len(), complete.iter().filter(|&&complete| complete).count()) {
             (files, 0) => say!(self, "toll-none", files = files),
             (files, complete) if files == complete => say!(self, "toll-all", files = files),
             (files, complete) => say!(self, "toll-some", files = files, complete = complete),

@@ -38,7 +38,8 @@ impl Words {
 
     fn places_searched(&self, timeline: &Timeline) -> Vec<String> {
         let mut stores: BTreeMap<String, Option<usize>> = BTreeMap::new();
-        for (visit, versions) in timeline.tally() {
+        for (id, versions) in timeline.tally() {
+            let visit = timeline.visit(id);
             let total = stores.entry(self.store(&visit.store)).or_default();
             if visit.found {
                 *total.get_or_insert(0) += versions;

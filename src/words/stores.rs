@@ -1,5 +1,7 @@
 //! Stores, their problems, and how good their copies are.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Words, say};
 use crate::timeline::{Fidelity, Problem, Store, StoreKind, Trouble, Visit};
 
@@ -66,6 +68,12 @@ impl Words {
             Fidelity::Rebuilt => say!(self, "fidelity-rebuilt"),
             Fidelity::Partial => say!(self, "fidelity-partial"),
         }
+    }
+
+    /// The width of a column of those words, or of "no copy" in their place.
+    pub fn fidelity_width(&self) -> usize {
+        let words = Fidelity::ALL.map(|fidelity| self.fidelity(fidelity));
+        words.iter().chain([&say!(self, "no-copy")]).map(|word| word.width()).max().unwrap_or(0)
     }
 
     /// What that word means for the user's file.

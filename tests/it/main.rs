@@ -4,6 +4,7 @@
 #[path = "../../src/testing/home.rs"]
 mod home;
 
+mod app;
 mod demo;
 mod guard;
 mod writers;

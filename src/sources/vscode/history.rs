@@ -70,7 +70,9 @@ impl History {
             let index = store.check(&file, Index::parse(&bytes));
             index.or_else(|| Index::salvage(&bytes, file_name(&folder)))
         });
-        copies.retain(|copy| is_copy(file_name(copy)));
+        let is_listed =
+            |name: &str| index.iter().flat_map(|it| &it.entries).any(|it| it.id == name);
+        copies.retain(|copy| is_copy(file_name(copy)) || is_listed(file_name(copy)));
         Self { folder, index, copies }
     }
 

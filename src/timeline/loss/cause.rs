@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{coincide, not_before};
-use crate::timeline::{Action, Event, Target, Timeline};
+use crate::timeline::{Action, Event, GitMove, Target, Timeline};
 
 /// The events, looked up by the place that they touched.
 pub struct Causes<'t> {
@@ -47,6 +47,12 @@ impl<'t> Causes<'t> {
             (event.session.is_none(), event.time < seen, Reverse(depth), event.time)
         });
         likeliest.map(|(_, event)| event.clone())
+    }
+
+    pub fn was_stashed(&self, path: &Path, time: Timestamp) -> bool {
+        covering(&self.changes, path).any(|(_, event)| {
+            matches!(event.action, Action::Git(GitMove::Stash, _)) && coincide(event.time, time)
+        })
     }
 
     /// What changed a file between its good state, last seen at `good`, and the next one.

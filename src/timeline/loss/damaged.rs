@@ -118,13 +118,30 @@ fn states<'t>(history: &History<'t>, now: Content, modified: Timestamp) -> Vec<S
     for state in &mut states {
         let saves = history.moments.iter().filter(|moment| {
             moment.standing == Standing::OnDisk
+                && moment.store != StoreKind::Cache
                 && state.version.is_some_and(|version| version.id == moment.version.id)
                 && coincide(moment.time, state.from)
         });
         state.written_in =
             saves.map(|moment| moment.store).max_by_key(|&store| store == StoreKind::Vault);
     }
-    states
+    without_restores(states)
+}
+
+/// A restore, or its undoing, takes the file back to an earlier state as if nothing had come between.
+fn without_restores(mut states: Vec<State>) -> Vec<State> {
+    let mut kept = Vec::new();
+    while let Some(state) = states.pop() {
+        let earlier = states.iter().rposition(|earlier| earlier.content == state.content);
+        match earlier {
+            Some(earlier) if state.written_in == Some(StoreKind::Vault) => {
+                states.truncate(earlier + 1)
+            }
+            _ => kept.push(state),
+        }
+    }
+    kept.reverse();
+    kept
 }
 
 /// What the step from `good` to `next` did, if it destroyed something that the file still lacks.

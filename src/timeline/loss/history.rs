@@ -4,6 +4,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
+use super::cause::Causes;
 use crate::disk;
 use crate::timeline::{Fact, Standing, StoreKind, Timeline, Version};
 
@@ -24,7 +25,7 @@ pub struct Moment<'t> {
 }
 
 impl<'t> History<'t> {
-    pub fn of(timeline: &'t Timeline, path: &'t Path) -> Self {
+    pub fn of(timeline: &'t Timeline, path: &'t Path, causes: &Causes) -> Self {
         let moments_of = |version: &'t Version| {
             version.seen.iter().map(move |seen| Moment {
                 version,
@@ -34,6 +35,12 @@ impl<'t> History<'t> {
             })
         };
         let mut moments: Vec<_> = timeline.versions_of(path).flat_map(moments_of).collect();
+        // A stash that was dropped later still took its bytes from the folder.
+        for moment in moments.iter_mut().filter(|moment| moment.standing == Standing::Abandoned) {
+            if causes.was_stashed(path, moment.time) {
+                moment.standing = Standing::Stashed;
+            }
+        }
         moments.sort_by_key(|moment| (moment.time, moment.standing));
         Self { timeline, path, moments }
     }

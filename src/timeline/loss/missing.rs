@@ -1,6 +1,6 @@
 //! A file that is gone: lost, or removed in the course of ordinary work?
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -9,10 +9,12 @@ use super::history::{History, Moment};
 use super::renames::Renames;
 use super::{Loss, LossState, not_before};
 use crate::disk;
-use crate::timeline::{Fact, Fidelity, Standing, Version};
+use crate::timeline::{Fact, Fidelity, Standing, Timeline, Version};
 
 /// A folder's last change dates a disappearance only if the file was seen about as recently.
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
+/// A file is followed through this many renames.
+const MAX_MOVES: usize = 6;
 
 pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Loss> {
     let was_there =
@@ -22,7 +24,9 @@ pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Los
         .or_else(|| history.moments.iter().rfind(|moment| moment.standing == Standing::Unsaved));
     let seen = last.map(|moment| moment.time).max(history.last_trace(&Fact::Existed))?;
     let retired = history.last_trace(&Fact::Retired).is_some_and(|time| not_before(time, seen));
-    if (retired && !history.is_tracked()) || was_moved(history, seen) {
+    if (retired && !history.is_tracked())
+        || was_moved(history.timeline, history.path, seen, MAX_MOVES)
+    {
         return None;
     }
 
@@ -41,8 +45,7 @@ pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Los
         }
     }
 
-    let dated_by_folder = last.is_none_or(|last| last.standing != Standing::Outgoing)
-        && (history.is_tracked() || gone.duration_since(seen) < RECENT);
+    let dated_by_folder = history.is_tracked() || gone.duration_since(seen) < RECENT;
     Some(Loss {
         path: Some(history.path.to_owned()),
         state: LossState::Missing,
@@ -64,20 +67,17 @@ fn best_copy<'t>(history: &History<'t>) -> Option<&'t Version> {
 }
 
 /// Whether a store saw the file, or a folder above it, move to a place that answers for it now.
-fn was_moved(history: &History, seen: Timestamp) -> bool {
-    history.path.ancestors().any(|moved| {
-        history.timeline.traces_of(moved).filter(|trace| not_before(trace.time, seen)).any(
-            |trace| {
-                let (Fact::MovedTo(place), Ok(rest)) =
-                    (&trace.fact, history.path.strip_prefix(moved))
-                else {
-                    return false;
-                };
-                let now: std::path::PathBuf = place.components().chain(rest.components()).collect();
-                now.symlink_metadata().is_ok()
-                    || history.timeline.versions_of(&now).next().is_some()
-            },
-        )
+fn was_moved(timeline: &Timeline, path: &Path, since: Timestamp, moves: usize) -> bool {
+    path.ancestors().take_while(|_| moves > 0).any(|moved| {
+        timeline.traces_of(moved).filter(|trace| not_before(trace.time, since)).any(|trace| {
+            let (Fact::MovedTo(place), Ok(rest)) = (&trace.fact, path.strip_prefix(moved)) else {
+                return false;
+            };
+            let now: PathBuf = place.components().chain(rest.components()).collect();
+            now.symlink_metadata().is_ok()
+                || timeline.versions_of(&now).next().is_some()
+                || was_moved(timeline, &now, trace.time, moves - 1)
+        })
     })
 }
 

@@ -11,6 +11,7 @@ mod tests;
 mod wording;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,6 +29,9 @@ use crate::host::Host;
 
 /// How far two programs' times for one moment may differ. Git counts in whole seconds.
 const SLACK: SignedDuration = SignedDuration::from_secs(2);
+
+/// Losses with no known cause that follow each other this closely are taken for one incident.
+const ONE_SWEEP: SignedDuration = SignedDuration::from_mins(2);
 
 #[derive(Clone, Debug)]
 pub struct Loss {
@@ -54,11 +58,11 @@ pub enum LossState {
     Reverted,
 }
 
-/// What a set of losses is listed under: the event that did it, or else the folder.
+/// What a set of losses is listed under: the event that did it, or else where and when.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Incident {
     Event(Arc<Event>),
-    Unexplained(PathBuf),
+    Unexplained(PathBuf, Timestamp),
 }
 
 impl Loss {
@@ -76,7 +80,7 @@ impl Loss {
 pub fn losses(timeline: &Timeline, host: &Host) -> Vec<Loss> {
     let (causes, renames) = (Causes::new(timeline), Renames::new(host));
     let loss_at = |path: &Path| {
-        let history = History::of(timeline, path);
+        let history = History::of(timeline, path, &causes);
         if history.is_build_output(&host.home) {
             return None;
         }
@@ -97,15 +101,29 @@ pub fn losses(timeline: &Timeline, host: &Host) -> Vec<Loss> {
 /// Losses under their incidents, which keep the order of their first losses.
 pub fn incidents<'l>(losses: impl IntoIterator<Item = &'l Loss>) -> Vec<(Incident, Vec<&'l Loss>)> {
     let mut incidents: Vec<(Incident, Vec<&Loss>)> = Vec::new();
-    let mut places = std::collections::HashMap::new();
-    let mut gone_folders = std::collections::HashMap::new();
+    #[derive(PartialEq, Eq, Hash)]
+    enum Key<'l> {
+        Event(*const Event),
+        Folder(&'l Path, Timestamp),
+    }
+    let (mut places, mut latest_in) = (HashMap::new(), HashMap::new());
+    let mut projects = HashMap::new();
     for loss in losses {
         let folder = loss.place().and_then(Path::parent).unwrap_or(Path::new(""));
         let (key, incident) = match &loss.cause {
-            Some(event) => (Ok(Arc::as_ptr(event)), Incident::Event(event.clone())),
+            Some(event) => (Key::Event(Arc::as_ptr(event)), Incident::Event(event.clone())),
             None => {
-                let top = *gone_folders.entry(folder).or_insert_with(|| outermost_gone(folder));
-                (Err(top), Incident::Unexplained(top.to_owned()))
+                let project = *projects.entry(folder).or_insert_with(|| project_of(folder));
+                let latest = latest_in.entry(project).or_insert((loss.time, loss.time));
+                // A pause between losses in one folder starts another incident.
+                if latest.1.duration_since(loss.time).abs() > ONE_SWEEP {
+                    latest.0 = loss.time;
+                }
+                latest.1 = loss.time;
+                (
+                    Key::Folder(project, latest.0),
+                    Incident::Unexplained(project.to_owned(), latest.0),
+                )
             }
         };
         let place = *places.entry(key).or_insert(incidents.len());
@@ -117,10 +135,11 @@ pub fn incidents<'l>(losses: impl IntoIterator<Item = &'l Loss>) -> Vec<(Inciden
     incidents
 }
 
-/// The folder itself or, if it is gone, the highest folder that went with it.
-fn outermost_gone(folder: &Path) -> &Path {
+/// The folder's repository; outside one, the highest folder that went with it, or else itself.
+fn project_of(folder: &Path) -> &Path {
     let is_gone = |folder: &&Path| folder.parent().is_some() && !folder.exists();
-    folder.ancestors().take_while(is_gone).last().unwrap_or(folder)
+    let repository = folder.ancestors().find(|folder| folder.join(".git").exists());
+    repository.or_else(|| folder.ancestors().take_while(is_gone).last()).unwrap_or(folder)
 }
 
 /// Whether `time` is `moment` or later, allowing for clocks that disagree a little.

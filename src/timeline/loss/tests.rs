@@ -1,1 +1,168 @@
+#![cfg(unix)]
 
+use super::*;
+use crate::testing::{Sample, TestHome};
+
+const COMMITTED: &str = "
+    step git init -qb main
+    step put plan.md < <(essay plan)
+    step put src/tax.py < <(essay tax)
+    step commit start
+";
+
+/// Each loss as its name, its state and the last line of its copy.
+fn lost_after(story: &[&str]) -> Vec<String> {
+    let home = TestHome::new();
+    home.play(&story.join("\n"));
+    let describe = |loss: Loss| {
+        let name = loss.path.map_or("?".into(), |path| {
+            path.strip_prefix(home.path("project")).unwrap().display().to_string()
+        });
+        let text = loss.copy.map(|copy| copy.text()).unwrap_or_default();
+        format!("{name} {:?}: {}", loss.state, text.lines().last().unwrap_or("no copy"))
+    };
+    let timeline = home.scan();
+    let is_saved = |version: &Version| version.stands(crate::timeline::Standing::OnDisk);
+    assert_eq!(timeline.versions.iter().any(is_saved), story.concat().contains("save"));
+    let mut lost: Vec<_> = losses(&timeline, &home.host()).into_iter().map(describe).collect();
+    lost.sort();
+    lost
+}
+
+#[test]
+fn a_day_of_ordinary_work_shows_no_loss() {
+    let day = "
+        step save plan.md < <(essay plan; echo a normal edit)
+        step save plan.md < <(essay plan)
+        step save notes.md < <(essay notes)
+        step save old.md < <(essay old)
+        step save src/rename-me.py < <(essay renamed)
+        step commit 'more files'
+        step git rm -q old.md
+        step commit 'a committed deletion'
+        step git mv src/rename-me.py src/renamed.py
+        step commit 'a committed rename'
+        step git checkout -qb feature
+        step save feature.md < <(essay feature)
+        step save src/tax.py < <(essay rewritten)
+        step commit 'a rewrite on a branch'
+        step save feature.md < <(essay feature; echo amended)
+        step git commit -qa --amend --no-edit
+        step git checkout -q main
+        step save notes.md < <(essay notes; echo work in progress)
+        step git stash -q
+        step git stash pop -q
+        step commit 'finish the notes'
+        step save scratch.md < <(essay scratch)
+        step mv scratch.md ideas.md
+        step save docs/guide.md < <(essay guide)
+        step mv docs manual
+        step save dist/bundle.js < <(essay bundle)
+        step rm -r dist
+        step put plan.md < <(essay plan | tr ' ' '\\t' | tail -n 17)
+    ";
+    assert_eq!(lost_after(&[COMMITTED, day]), [""; 0]);
+}
+
+#[test]
+fn a_hard_reset_loses_staged_and_editor_saved_work() {
+    let accident = "
+        step save plan.md < <(essay plan; echo saved in the editor)
+        step save new.md < <(essay new; echo saved and staged)
+        step put src/tax.py < <(essay tax; echo only staged)
+        step git add new.md src/tax.py
+        now; step git reset -q --hard
+    ";
+    assert_eq!(
+        lost_after(&[COMMITTED, accident]),
+        [
+            "? Reverted: only staged",
+            "new.md Missing: saved and staged",
+            "plan.md Reverted: saved in the editor"
+        ]
+    );
+}
+
+#[test]
+fn commits_that_a_reset_dropped_are_lost() {
+    let accident = "
+        step put plan.md < <(essay plan; echo committed once)
+        step put extra.md < <(essay extra; echo also committed)
+        step commit 'good work'
+        now; step git reset -q --hard HEAD~
+    ";
+    assert_eq!(
+        lost_after(&[COMMITTED, accident]),
+        ["extra.md Missing: also committed", "plan.md Reverted: committed once"]
+    );
+}
+
+#[test]
+fn a_dropped_stash_is_lost() {
+    let accident =
+        "step put plan.md < <(essay plan; echo stashed); now; step git stash -q; git stash drop -q";
+    assert_eq!(lost_after(&[COMMITTED, accident]), ["plan.md Reverted: stashed"]);
+}
+
+#[test]
+fn checking_a_file_out_throws_it_back() {
+    let accident =
+        "step save plan.md < <(essay plan; echo unsaved in git); now; git checkout -- plan.md";
+    assert_eq!(lost_after(&[COMMITTED, accident]), ["plan.md Reverted: unsaved in git"]);
+}
+
+#[test]
+fn the_copy_from_before_an_overwrite_is_chosen_although_newer_ones_exist() {
+    let accident = "
+        step save notes.md < <(essay mine)
+        step save notes.md < <(essay mine; echo the last good line)
+        step back_up notes.md; step put notes.md < <(essay damage | head -n 6)
+        step back_up notes.md; step put notes.md < <(essay worse | head -n 6)
+        step save notes.md < <(essay worse | head -n 7)
+    ";
+    assert_eq!(lost_after(&[accident]), ["notes.md Replaced: the last good line"]);
+}
+
+#[test]
+fn an_emptied_file_is_lost_and_its_empty_copy_is_never_the_good_one() {
+    let accident = "
+        step save a.md <<< 'first'; step save b.md <<< 'second'
+        step save a.md < /dev/null; step save b.md < /dev/null
+        now; rm b.md
+    ";
+    assert_eq!(lost_after(&[accident]), ["a.md Emptied: first", "b.md Missing: second"]);
+}
+
+#[test]
+fn a_copy_made_after_the_loss_is_not_taken_for_a_rename() {
+    let accident = "step save a.md < <(essay a; echo end); now; cp a.md elsewhere.md; rm a.md";
+    assert_eq!(lost_after(&[accident]), ["a.md Missing: end"]);
+}
+
+#[test]
+fn a_wiped_work_tree_is_one_incident() {
+    let home = TestHome::new();
+    home.play(&format!("{COMMITTED} now; rm -r plan.md src"));
+    let losses = losses(&home.scan(), &home.host());
+    assert_eq!(incidents(&losses).iter().map(|(_, losses)| losses.len()).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn a_real_session_s_losses_stand_under_the_commands_that_did_them() {
+    let sample = Sample::open("claude-2.1.358");
+    let losses = losses(&sample.scan(), &sample.host);
+    let words = sample.home.words();
+    let loss_of = |file: &str| {
+        let loss = losses.iter().find(|loss| loss.path == Some(sample.home.path(file))).unwrap();
+        (words.event(loss.cause.as_ref().unwrap()), loss.copy.as_ref().unwrap().content.digest())
+    };
+    let states = |file: &str| sample.states_of(&format!("/home/dev/{file}"));
+    let (notes, plan) = ("orchard/notes/ideas.md", "orchard/drafts/plan.md");
+    assert_eq!(loss_of(notes), ("Claude overwrote ideas.md".into(), states(notes)[0]));
+    assert_eq!(loss_of(plan), ("Claude ran `rm -rf drafts`".into(), states(plan)[1]));
+    for file in ["orchard/src/pricing.py", "orchard/enc/windows.ini", "orchard/ref/logo.png"] {
+        let (cause, copy) = loss_of(file);
+        assert!(cause.starts_with("Claude ran `rm -rf ref enc"), "{cause}");
+        assert_eq!(Some(&copy), states(file).last(), "{file}");
+    }
+}

@@ -1,0 +1,109 @@
+//! The threads that do what the screen asks for, and answer with messages.
+
+mod detail;
+mod scan;
+mod search;
+mod watch;
+mod write;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+
+use super::message::{Effect, Message};
+use super::state::State;
+use crate::host::Host;
+use crate::search::Index;
+use crate::timeline::Filter;
+use crate::words::Words;
+
+pub struct Workers {
+    shared: Arc<Shared>,
+    scan: Sender<Effect>,
+    search: Sender<Effect>,
+    detail: Sender<Effect>,
+    paint: Sender<Effect>,
+    watch: Sender<Effect>,
+    write: Sender<Effect>,
+    writing: JoinHandle<Vec<String>>,
+}
+
+struct Shared {
+    host: Arc<Host>,
+    words: Arc<Words>,
+    filter: Filter,
+    index: Arc<Index>,
+    answers: Sender<Message>,
+    newest_search: AtomicU64,
+    write_cancelled: AtomicBool,
+}
+
+impl Workers {
+    pub fn start(state: &State, answers: Sender<Message>) -> Self {
+        let shared = Arc::new(Shared {
+            host: state.host.clone(),
+            words: state.words.clone(),
+            filter: state.filter.clone(),
+            index: Arc::default(),
+            answers,
+            newest_search: AtomicU64::new(0),
+            write_cancelled: AtomicBool::new(false),
+        });
+        let [scan, search, detail, paint, watch] =
+            [scan::serve, search::serve, detail::serve, detail::serve_paint, watch::serve]
+                .map(|serve| spawn(&shared, serve).0);
+        let (write, writing) = spawn(&shared, write::serve);
+        Self { shared, scan, search, detail, paint, watch, write, writing }
+    }
+
+    pub fn carry_out(&self, effect: Effect) {
+        let worker = match &effect {
+            Effect::Scan => &self.scan,
+            Effect::Search { number, .. } => {
+                self.shared.newest_search.store(*number, Ordering::Relaxed);
+                &self.search
+            }
+            Effect::Detail { .. } => &self.detail,
+            Effect::Paint { .. } => &self.paint,
+            Effect::Watch(_) => &self.watch,
+            Effect::Write(..) => {
+                self.shared.write_cancelled.store(false, Ordering::Relaxed);
+                &self.write
+            }
+            Effect::CancelWrite => {
+                return self.shared.write_cancelled.store(true, Ordering::Relaxed);
+            }
+            Effect::Clipboard(_) | Effect::Quit => return,
+        };
+        // A worker is gone only after a panic, which is closing the app.
+        let _ = worker.send(effect);
+    }
+
+    /// Lets a write that is under way reach a safe stop. Returns the record of what was written.
+    pub fn finish(self) -> Vec<String> {
+        self.carry_out(Effect::CancelWrite);
+        drop(self.write);
+        self.writing.join().unwrap_or_default()
+    }
+}
+
+impl Shared {
+    fn answer(&self, message: Message) {
+        // Nobody listens once the app has closed.
+        let _ = self.answers.send(message);
+    }
+}
+
+fn spawn<T: Send + 'static>(
+    shared: &Arc<Shared>,
+    serve: fn(&Shared, &Receiver<Effect>) -> T,
+) -> (Sender<Effect>, JoinHandle<T>) {
+    let (shared, (sender, requests)) = (shared.clone(), mpsc::channel());
+    (sender, std::thread::spawn(move || serve(&shared, &requests)))
+}
+
+/// The requests, less those that a newer one has overtaken while they waited.
+fn newest(requests: &Receiver<Effect>) -> impl Iterator<Item = Effect> {
+    requests.iter().map(|first| requests.try_iter().last().unwrap_or(first))
+}

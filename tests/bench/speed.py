@@ -1,0 +1,195 @@
+#!/usr/bin/env python3
+"""Measure searching, listing and the app on a generated heavy home, and print a Markdown table.
+
+    speed.py BINARY FOLDER [--scale N]
+
+The home is generated in FOLDER on the first run and reused after that. `rg` and
+`claude-file-recovery` are measured beside unlose if they are on the PATH. Linux only.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from screen import App, environment
+
+Row = tuple[str, str]
+CLEAR = "\x15"
+COMMON = ["e", "r", "return", "the value", "raise ValueError", "self", "await", "const a", "todo"]
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: bytes
+
+
+@dataclass
+class Bench:
+    binary: Path
+    home: Path
+    needles: list[dict[str, str]]
+
+    def unlose(self, *args: str) -> list[str]:
+        return [str(self.binary), "--map", f"/home/dev={self.home}", *args]
+
+    def run(self, command: list[str]) -> Run:
+        with tempfile.TemporaryFile() as output:
+            start = time.perf_counter()
+            child = subprocess.Popen(
+                command, cwd=self.home, env=environment(self.home), stdin=subprocess.DEVNULL, stdout=output
+            )
+            usage = os.wait4(child.pid, 0)[2]
+            seconds = time.perf_counter() - start
+            output.seek(0)
+            return Run(seconds, usage.ru_maxrss / 1000, output.read())
+
+    def is_recovered(self, needle: dict[str, str], search: Run) -> bool:
+        path = needle["path"] and needle["path"].replace("/home/dev", str(self.home), 1)
+        rows = (json.loads(line) for line in search.output.splitlines())
+        ids = (row["id"] for row in rows if row["path"] == path)
+        shown = (self.run(self.unlose("show", id)).output for id in ids)
+        return any(hashlib.sha256(output).hexdigest() == needle["sha256"] for output in shown)
+
+    def searching(self) -> list[Row]:
+        ours, theirs = [], []
+        for needle in self.needles:
+            ours.append(self.run(self.unlose("search", "--json", "--", needle["line"])))
+            if shutil.which("rg"):
+                theirs.append(self.run(["rg", "-uuu", "-F", "-l", "-g", "!needles.json", "--", needle["line"], "."]))
+        found = sum(map(self.is_recovered, self.needles, ours))
+        rows = [("`unlose search LINE`", f"{summary(ours)}; {found} of {len(ours)} lines with the right bytes")]
+        if theirs:
+            found = sum(bool(run.output) for run in theirs)
+            rows.append(("`rg -uuu -F LINE`", f"{summary(theirs)}; {found} of {len(theirs)} lines"))
+        return rows
+
+    def listing(self) -> list[Row]:
+        rows = [("`unlose list`", summary([self.run(self.unlose("list")) for _ in range(5)]))]
+        if shutil.which("claude-file-recovery"):
+            rows.append(("`claude-file-recovery list-files`", summary([self.run(["claude-file-recovery", "list-files"])])))
+        return rows
+
+    def opening(self) -> list[Row]:
+        """With a file of the current folder missing, so that there is a loss to show."""
+        project = self.home / "shop"
+        file = min(project.glob("src/*.py"))
+        aside = self.home / ".set-aside"
+        file.rename(aside)
+        try:
+            times = []
+            for _ in range(5):
+                app = App(self.unlose(), project, environment(self.home))
+                times.append((app.wait("quit"), app.wait(f" src/{file.name} "), app.wait(is_loaded)))
+                app.quit()
+        finally:
+            aside.rename(file)
+        names = ["First frame", "First loss in the current folder", "Everything loaded"]
+        return [(name, milliseconds(statistics.median(column))) for name, column in zip(names, zip(*times))]
+
+    def typing(self) -> list[Row]:
+        app = App(self.unlose(), self.home / "shop", environment(self.home))
+        app.wait("quit")
+        app.wait(is_loaded)
+        idle = counter(app.text())
+
+        def answer(query: str, wanted: str | None = None) -> float:
+            app.paste(query)
+            seconds = app.wait(wanted or (lambda text: counter(text) not in (idle, None)))
+            app.rest(0.4)
+            app.press(CLEAR)
+            app.wait(lambda text: counter(text) == idle)
+            app.rest(0.1)
+            return seconds
+
+        lines = [needle["line"] for needle in self.needles]
+        literal = [answer(query) for query in COMMON + lines]
+        near = [answer(line[0] + line[2] + line[1] + line[3:], "Near matches") for line in lines]
+        return [
+            ("Key press to literal results, 95th percentile", milliseconds(percentile(literal))),
+            ("Key press to near matches, 95th percentile", milliseconds(percentile(near))),
+            ("Peak memory of the app", f"{app.quit():.0f} MB"),
+        ]
+
+    def diffing(self) -> list[Row]:
+        """Two 50,000-line files in which every tenth line differs."""
+        with tempfile.TemporaryDirectory() as folder:
+            home = Path(folder)
+            backups = home / ".claude/file-backups"
+            backups.mkdir(parents=True)
+            for name, lines in (("large.py", 50_000), ("small.py", 5)):
+                flat = str(home / name)[1:].replace("/", "_")
+                (backups / f"{flat}.20260101-000000").write_text(source(lines, "earlier"))
+                (home / name).write_text(source(lines, "later"))
+            app = App([str(self.binary), "small.py"], home, environment(home))
+            app.wait("1 line comes back")
+            app.press(CLEAR)
+            app.rest(0.5)
+            app.paste("large.py")
+            seconds = app.wait("lines come back")
+            app.quit()
+        return [("Diff of two 50,000-line files, first screen", milliseconds(seconds))]
+
+
+def source(lines: int, word: str) -> str:
+    return "".join(f"total_{n} = add({n}, {word if n % 10 == 0 else n * 7})\n" for n in range(lines))
+
+
+def is_loaded(screen: str) -> bool:
+    return "reading…" not in screen
+
+
+def counter(screen: str) -> str | None:
+    """The number of rows, from the list's lower edge."""
+    found = re.search(r"─ [\d,]+/([\d,]+) ╯", screen)
+    return found[1] if found else None
+
+
+def percentile(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms"
+
+
+def summary(runs: list[Run]) -> str:
+    return f"{statistics.median(run.seconds for run in runs):.2f} s, {max(run.megabytes for run in runs):.0f} MB"
+
+
+def main() -> None:
+    parts = ["searching", "listing", "opening", "typing", "diffing"]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--scale", default="1")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    args = parser.parse_args()
+    home = args.folder.resolve()
+    if not (home / "needles.json").exists():
+        generator = Path(__file__).with_name("heavy_home.py")
+        subprocess.run([sys.executable, generator, home, "--scale", args.scale], check=True, stdout=sys.stderr)
+
+    bench = Bench(args.binary.resolve(), home, json.loads((home / "needles.json").read_text())["needles"])
+    bench.run(bench.unlose("sources"))  # Every measure is of a warm cache.
+    print("| Measure | Result |\n|---|---|")
+    for part in args.only:
+        for name, result in getattr(bench, part)():
+            print(f"| {name} | {result} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
