@@ -38,6 +38,7 @@ struct CauseJson<'l> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    super::gated::mention_interrupted(context);
     let place = context.place(args.path.as_ref());
     let timeline = context.timeline_around(place.as_deref());
     let mut losses = timeline::losses(&timeline, &context.host);

@@ -6,17 +6,25 @@ mod context;
 mod demo;
 mod diff;
 mod failure;
+mod gated;
 mod guard;
 mod hook;
 mod list;
 mod listing;
 mod lost;
 mod options;
+mod plan_json;
+mod plan_text;
 mod progress;
+mod rescue;
+mod restore;
+mod save;
 mod search;
 mod show;
 mod sources;
 mod time;
+mod undo;
+mod wanted;
 mod writers;
 
 use std::ffi::OsString;
@@ -56,6 +64,9 @@ enum Command {
     List(list::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Restore(restore::Args),
+    Save(save::Args),
+    Undo(undo::Args),
     /// Show each store: where it is, how many versions it holds, and what could not be read
     Sources,
     Writers(writers::Args),
@@ -98,6 +109,9 @@ impl Command {
             Self::Diff(args) => diff::run(args, context),
             Self::Guard(args) => guard::run(args, context),
             Self::Hook => Ok(hook::run(&[], &context.host)),
+            Self::Restore(args) => restore::run(args, context),
+            Self::Save(args) => save::run(args, context),
+            Self::Undo(args) => undo::run(args, context),
             Self::Sources => sources::run(context),
             Self::Writers(args) => writers::run(args, context),
             Self::Demo => demo::run(context),

@@ -4,8 +4,9 @@ use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::restore::{Observer, Progress, Step};
 use crate::sources::Scan;
 use crate::words::{Words, say};
 
@@ -28,4 +29,22 @@ pub fn while_scanning(scan: &Scan, words: &Words, work: impl FnOnce()) {
         work();
         drop(working);
     });
+}
+
+/// Shows how far a restore or a save has got.
+pub fn while_writing<T>(words: &Words, work: impl FnOnce(Observer) -> T) -> T {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+    let bar = ProgressBar::no_length().with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let outcome = work(&|Progress { step, done, total }| {
+        if total > 1 && step != Step::Displaced {
+            if done == 0 {
+                bar.set_length(total as u64);
+                bar.set_message(words.step(step));
+            }
+            bar.set_position(done as u64);
+        }
+        Ok(())
+    });
+    bar.finish_and_clear();
+    outcome
 }

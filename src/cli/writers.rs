@@ -9,7 +9,7 @@ use super::context::print_json;
 use super::listing::stdout;
 use super::{Context, Exit, Failure};
 use crate::words::say;
-use crate::writers::{self, Session, State, Survey, Targets};
+use crate::writers::{self, BlindSpot, Blocker, Note, Session, State, Survey, Targets};
 
 /// Show who may write to a file or folder, and every running agent session
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ enum Row<'s> {
 }
 
 #[derive(Serialize)]
-struct Finding<'s> {
+pub struct Finding<'s> {
     reason: &'static str,
     pid: Option<u32>,
     path: Option<Cow<'s, str>>,
@@ -47,6 +47,9 @@ struct Finding<'s> {
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let place = context.place(args.path.as_ref()).unwrap_or_else(|| context.host.cwd.clone());
     let survey = writers::check(&context.host, &Targets::within(&place), &[], writers::WATCH);
+    if !survey.blockers.is_empty() {
+        super::rescue::before_stopping(context, None);
+    }
     let mut out = stdout();
     if context.json {
         rows(&survey).try_for_each(|row| print_json(&mut out, &row))?;
@@ -92,9 +95,9 @@ fn print(out: &mut impl Write, context: &Context, survey: &Survey, place: &Path)
 }
 
 fn rows(survey: &Survey) -> impl Iterator<Item = Row<'_>> {
-    let blockers = survey.blockers.iter().map(|it| Finding::new(it.reason(), it.pid(), it.path()));
-    let notes = survey.notes.iter().map(|it| Finding::new(it.reason(), it.pid(), it.path()));
-    let spots = survey.blind_spots.iter().map(|it| Finding::new(it.reason(), None, it.path()));
+    let blockers = survey.blockers.iter().map(Finding::from);
+    let notes = survey.notes.iter().map(Finding::from);
+    let spots = survey.blind_spots.iter().map(Finding::from);
     let findings = blockers.map(Row::Blocker).chain(notes.map(Row::Note));
     findings.chain(spots.map(Row::CannotSee)).chain(survey.sessions.iter().map(Row::from))
 }
@@ -102,6 +105,24 @@ fn rows(survey: &Survey) -> impl Iterator<Item = Row<'_>> {
 impl<'s> Finding<'s> {
     fn new(reason: &'static str, pid: Option<u32>, path: Option<&'s Path>) -> Self {
         Self { reason, pid, path: path.map(Path::to_string_lossy) }
+    }
+}
+
+impl<'s> From<&'s Blocker> for Finding<'s> {
+    fn from(blocker: &'s Blocker) -> Self {
+        Self::new(blocker.reason(), blocker.pid(), blocker.path())
+    }
+}
+
+impl<'s> From<&'s Note> for Finding<'s> {
+    fn from(note: &'s Note) -> Self {
+        Self::new(note.reason(), note.pid(), note.path())
+    }
+}
+
+impl<'s> From<&'s BlindSpot> for Finding<'s> {
+    fn from(spot: &'s BlindSpot) -> Self {
+        Self::new(spot.reason(), None, spot.path())
     }
 }
 

@@ -18,6 +18,8 @@ mod save;
 mod swap;
 mod sweep;
 mod system;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use bounds::Obstacle;

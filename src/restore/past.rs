@@ -6,7 +6,9 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Caveat;
-use crate::timeline::{Action, Event, Fact, Fidelity, Standing, Target, Timeline, Version};
+use crate::timeline::{
+    Action, Event, Fact, Fidelity, GitMove, Standing, Target, Timeline, Version,
+};
 use crate::{disk, shell};
 
 /// Git counts in whole seconds, and file times lag behind the clock.
@@ -28,6 +30,8 @@ pub(super) struct Past<'t> {
     at: Timestamp,
     /// The events that may have removed something, by the place that they aimed at.
     removals: HashMap<&'t Path, Vec<(&'t Target, &'t Event)>>,
+    /// The work trees in which git has left commits behind since that moment.
+    abandoned_since: Vec<&'t Target>,
 }
 
 /// One sighting of bytes in the file.
@@ -48,7 +52,20 @@ impl<'t> Past<'t> {
                 }
             }
         }
-        Self { timeline, at, removals }
+        let abandons = |event: &Event| {
+            event.time > at
+                && matches!(
+                    event.action,
+                    Action::Git(GitMove::Reset | GitMove::Rebase | GitMove::Stash, _)
+                )
+        };
+        let moves = timeline.events.iter().filter(|event| abandons(event));
+        Self {
+            timeline,
+            at,
+            removals,
+            abandoned_since: moves.flat_map(|it| it.targets()).collect(),
+        }
     }
 
     pub fn of(&self, path: &Path) -> Verdict<'t> {
@@ -97,11 +114,31 @@ impl<'t> Past<'t> {
     /// The sightings of what was in the folder itself, oldest first.
     fn moments(&self, path: &Path) -> Vec<Moment<'t>> {
         let of_version = |version: &'t Version| {
-            let in_folder = version.sightings().filter(|it| it.standing != Standing::Unsaved);
-            in_folder.map(move |it| Moment { version, time: it.time, standing: it.standing })
+            version.sightings().map(move |it| Moment {
+                version,
+                time: it.time,
+                standing: it.standing,
+            })
         };
         let mut moments: Vec<_> = self.timeline.versions_of(path).flat_map(of_version).collect();
         moments.sort_by_key(|moment| (moment.time, moment.standing));
+
+        // This branch's history of the file ends with the commit that wrote or removed it last.
+        let head = moments.iter().find(|moment| moment.standing == Standing::Head);
+        let history_ends = match head {
+            Some(head) => {
+                let same = moments.iter().filter(|it| it.version.id == head.version.id);
+                let written = same.filter(|it| it.standing == Standing::Committed).next_back();
+                Some(written.unwrap_or(head).time)
+            }
+            None => self.traced(path, &Fact::Retired).max(),
+        };
+        moments.retain(|moment| match moment.standing {
+            Standing::Committed => history_ends.is_some_and(|end| moment.time <= end),
+            Standing::Abandoned => self.abandoned_since.iter().any(|target| target.covers(path)),
+            Standing::Unsaved => false,
+            _ => true,
+        });
         moments
     }
 

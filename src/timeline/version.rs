@@ -105,7 +105,7 @@ pub struct Id {
 }
 
 impl Id {
-    pub(super) const FOR_BYTES: usize = 8;
+    pub const FOR_BYTES: usize = 8;
     const FOR_PATH: usize = 6;
     /// Crockford's alphabet, which leaves out letters that look like digits.
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -119,6 +119,12 @@ impl Id {
             id.length += 1;
         }
         id
+    }
+
+    /// Whether some id could start with this text.
+    pub fn may_start_with(text: &str) -> bool {
+        text.len() <= Self::FOR_BYTES + Self::FOR_PATH
+            && text.bytes().all(|letter| Self::ALPHABET.contains(&letter.to_ascii_lowercase()))
     }
 
     pub fn as_str(&self) -> &str {

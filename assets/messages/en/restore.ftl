@@ -126,6 +126,7 @@ saved = { $count ->
     [one] Saved { $path }
    *[other] Saved { $count } files in { $path }
 }
+save-nothing = Nothing was saved.
 save-own-place = That is where it was lost from, so it takes a restore.
 save-exists = { $path } exists already, and saving never overwrites. Choose another name.
 
@@ -146,7 +147,7 @@ restore-needs-to = No store knows which file { $id } is a copy of. Say where it 
 restore-needs-choice = No store knows for sure which file { $id } is a copy of. It may be { $guesses }. Say where it goes: unlose restore { $id } --to PATH
 restore-at-needs-folder = --at works with a folder. { $id } is one version, which has its own time.
 restore-to-needs-id = --to works with one version's id. To write a folder's files somewhere else, run: unlose save FOLDER --to NEW
-restore-ambiguous = "{ $text }" is both a path and the start of an id. Write ./{ $text } for the path, or more of the id.
+restore-nothing-lost = Nothing looks lost in { $path }. To go back to an earlier time, add --at TIME. To pick one version, run unlose list with the same path.
 restore-nothing-then = No copy of anything in { $path } at { $time } was found that differs from what is there now.
 restore-nothing-to-do = There is nothing to restore.
 restore-nothing-interrupted = No restore is waiting to be finished.

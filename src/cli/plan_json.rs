@@ -1,0 +1,187 @@
+//! A plan, for programs. The names here are a promise.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::writers::Finding;
+use crate::content::Digest;
+use crate::restore::{Action, Aftermath, Caveat, Obstacle, Plan, Refusal, Row, Saved, Wish};
+use crate::timeline::{Fidelity, Id};
+use crate::writers::Survey;
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Planned,
+    Refused,
+    Done,
+}
+
+#[derive(Default, Serialize)]
+pub struct PlanJson<'a> {
+    status: Status,
+    token: Option<String>,
+    refusal: Option<&'static str>,
+    files: Vec<File<'a>>,
+    /// Files that take an explicit choice.
+    left_out: Vec<File<'a>>,
+    left_alone: Vec<LeftAlone<'a>>,
+    unchanged: Vec<Cow<'a, str>>,
+    no_copy: Vec<Cow<'a, str>>,
+    blockers: Vec<Finding<'a>>,
+    notes: Vec<Finding<'a>>,
+    cannot_see: Vec<Finding<'a>>,
+    late_writes: Vec<LateWrite<'a>>,
+    leftovers: Vec<Cow<'a, str>>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: Cow<'a, str>,
+    action: Action,
+    id: Option<&'a str>,
+    sha256: Option<Digest>,
+    fidelity: Fidelity,
+    /// The SHA-256 of what is there now.
+    replaces: Option<Digest>,
+    caveats: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct LeftAlone<'a> {
+    path: Cow<'a, str>,
+    reason: &'static str,
+}
+
+#[derive(Serialize)]
+struct LateWrite<'a> {
+    path: Cow<'a, str>,
+    id: &'a str,
+}
+
+impl<'a> PlanJson<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        status: Status,
+        survey: &'a Survey,
+        refusal: Option<&Refusal>,
+    ) -> Self {
+        Self {
+            status,
+            token: Some(plan.token()),
+            refusal: refusal.map(refusal_name),
+            files: plan.included().map(File::of_row).collect(),
+            left_out: plan.rows().iter().filter(|row| !row.included).map(File::of_row).collect(),
+            left_alone: left_alone(&plan.left_alone),
+            unchanged: paths(&plan.unchanged),
+            no_copy: paths(&plan.no_copy),
+            blockers: survey.blockers.iter().map(Finding::from).collect(),
+            notes: survey.notes.iter().map(Finding::from).collect(),
+            cannot_see: survey.blind_spots.iter().map(Finding::from).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_saved(saved: &'a Saved) -> Self {
+        Self {
+            status: Status::Done,
+            files: saved.files.iter().map(File::of_wish).collect(),
+            left_alone: left_alone(&saved.left_alone),
+            no_copy: paths(&saved.no_copy),
+            ..Self::default()
+        }
+    }
+
+    pub fn with_aftermath(self, Aftermath { late_writes, leftovers }: &'a Aftermath) -> Self {
+        let late = |(path, id): &'a (PathBuf, Id)| LateWrite { path: text(path), id: id.as_str() };
+        Self {
+            late_writes: late_writes.iter().map(late).collect(),
+            leftovers: paths(leftovers),
+            ..self
+        }
+    }
+}
+
+impl<'a> File<'a> {
+    fn of_row(row: &'a Row) -> Self {
+        Self {
+            path: text(&row.path),
+            action: row.action(),
+            id: row.id.as_ref().map(Id::as_str),
+            sha256: row.new.as_ref().map(|new| new.content.digest()),
+            fidelity: row.fidelity,
+            replaces: row.now.as_ref().map(|now| now.content.digest()),
+            caveats: row.caveats.iter().map(caveat_name).collect(),
+        }
+    }
+
+    fn of_wish(wish: &'a Wish) -> Self {
+        Self {
+            path: text(&wish.path),
+            action: Action::Create,
+            id: wish.id.as_ref().map(Id::as_str),
+            sha256: Some(wish.copy.content.digest()),
+            fidelity: wish.fidelity,
+            replaces: None,
+            caveats: wish.caveats.iter().map(caveat_name).collect(),
+        }
+    }
+}
+
+fn text(path: &Path) -> Cow<'_, str> {
+    dunce::simplified(path).to_string_lossy()
+}
+
+fn paths(paths: &[PathBuf]) -> Vec<Cow<'_, str>> {
+    paths.iter().map(|path| text(path)).collect()
+}
+
+fn left_alone(files: &[(PathBuf, Obstacle)]) -> Vec<LeftAlone<'_>> {
+    let files = files.iter();
+    files.map(|(path, it)| LeftAlone { path: text(path), reason: obstacle_name(it) }).collect()
+}
+
+fn refusal_name(refusal: &Refusal) -> &'static str {
+    match refusal {
+        Refusal::NotConfirmed => "not-confirmed",
+        Refusal::StaleToken => "stale-token",
+        Refusal::Blocked(_) => "blocked",
+        Refusal::TargetChanged(_) => "target-changed",
+        Refusal::AnotherRestore => "another-restore",
+        Refusal::Unfinished => "unfinished",
+        Refusal::AlreadySettled => "already-settled",
+        Refusal::LeftoverInUse(_) => "leftover-in-use",
+    }
+}
+
+fn caveat_name(caveat: &Caveat) -> &'static str {
+    match caveat {
+        Caveat::Partial => "partial",
+        Caveat::GuessedPath => "guessed-path",
+        Caveat::EarlierIsMoreExact(..) => "earlier-is-more-exact",
+        Caveat::LaterIsPartial(..) => "later-is-partial",
+        Caveat::CopyIsLater => "copy-is-later",
+        Caveat::MayBeNewer => "may-be-newer",
+        Caveat::LandsAt(_) => "through-link",
+        Caveat::ReplacesLink(_) => "replaces-link",
+        Caveat::HardLinked => "hard-linked",
+    }
+}
+
+fn obstacle_name(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Elsewhere => "other-system",
+        Obstacle::Outside(_) => "outside-folder",
+        Obstacle::InsideGit => "inside-git",
+        Obstacle::InsideStore(_) => "inside-store",
+        Obstacle::IsFolder => "is-folder",
+        Obstacle::IsSpecial => "special-file",
+        Obstacle::NotAFolder(_) => "not-a-folder",
+        Obstacle::Unreadable(_) => "unreadable",
+        Obstacle::ChangedSince => "changed-since",
+        Obstacle::CopyGone => "copy-gone",
+    }
+}

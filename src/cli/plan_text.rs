@@ -1,0 +1,115 @@
+//! A plan, for people.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Context;
+use crate::restore::{Action, Obstacle, Plan, Row, Saved};
+use crate::timeline::Fidelity;
+use crate::words::{Words, say};
+use crate::writers::Survey;
+
+type Out<'a> = &'a mut dyn Write;
+
+/// Each list is cut off after `limit` files, those that deserve a look coming first.
+pub fn print_plan(out: Out, context: &Context, plan: &Plan, limit: usize) -> io::Result<()> {
+    let words = &context.words;
+    let mut rows: Vec<_> = plan.included().collect();
+    rows.sort_by_key(|row| (row.action() == Action::Create, row.caveats.is_empty()));
+    writeln!(out, "{}", words.plan_title(plan, context.host.now()))?;
+    print_items(out, words, rows.iter().map(|row| row_text(context, row)), limit)?;
+    if rows.iter().any(|row| row.action() != Action::Create) {
+        writeln!(out, "{}", say!(words, "plan-nothing-is-lost"))?;
+    }
+    print_rest(out, context, plan, limit)
+}
+
+/// All that a plan knows of and does not write.
+pub fn print_rest(out: Out, context: &Context, plan: &Plan, limit: usize) -> io::Result<()> {
+    if let count @ 1.. = plan.unchanged.len() {
+        writeln!(out, "{}", say!(context.words, "plan-unchanged", count = count))?;
+    }
+    print_shortfall(out, context, plan, limit)
+}
+
+/// The files that will still be missed afterwards.
+pub fn print_shortfall(out: Out, context: &Context, plan: &Plan, limit: usize) -> io::Result<()> {
+    let words = &context.words;
+    let left_out: Vec<_> = plan.rows().iter().filter(|row| !row.included).collect();
+    let left_out = left_out.iter().map(|row| row_text(context, row));
+    print_list(out, words, &say!(words, "plan-left-out"), left_out, limit)?;
+    print_missed(out, words, &plan.left_alone, &plan.no_copy, limit)
+}
+
+pub fn print_survey(out: Out, words: &Words, survey: &Survey) -> io::Result<()> {
+    let blockers = survey.blockers.iter();
+    let blockers = blockers.map(|it| format!("✖ {}\n  {}", words.blocker(it), words.cure(it)));
+    let can_dismiss = survey.blockers.iter().any(|blocker| blocker.pid().is_some());
+    let hint = can_dismiss.then(|| format!("  {}", say!(words, "confirm-ignore-hint")));
+    let notes = survey.notes.iter().map(|note| format!("· {}", words.note(note)));
+    let unseen = survey.blind_spots.iter().map(|spot| format!("? {}", words.blind_spot(spot)));
+    let lines: Vec<_> = blockers.chain(hint).chain(notes).chain(unseen).collect();
+    if lines.is_empty() { Ok(()) } else { writeln!(out, "\n{}", lines.join("\n")) }
+}
+
+pub fn print_saved(out: Out, context: &Context, saved: &Saved, to: &Path) -> io::Result<()> {
+    let (words, now) = (&context.words, context.host.now());
+    if !saved.files.is_empty() {
+        writeln!(out, "{}", words.saved(saved, to))?;
+    }
+    for file in &saved.files {
+        let is_inexact = matches!(file.fidelity, Fidelity::Text | Fidelity::Rebuilt);
+        let quality = is_inexact.then(|| words.fidelity_explained(file.fidelity));
+        for remark in quality.into_iter().chain(file.caveats.iter().map(|it| words.caveat(it, now)))
+        {
+            writeln!(out, "  {}: {remark}", words.full_path(&file.path))?;
+        }
+    }
+    print_missed(out, words, &saved.left_alone, &saved.no_copy, usize::MAX)
+}
+
+fn row_text(context: &Context, row: &Row) -> String {
+    let (words, now) = (&context.words, context.host.now());
+    let id = row.id.map(|id| format!("  {id}")).unwrap_or_default();
+    let title = format!("{} {}{id}", words.plan_action(row.action()), words.full_path(&row.path));
+    let caveats = row.caveats.iter().map(|caveat| format!("! {}", words.caveat(caveat, now)));
+    let lines = [title, words.plan_now(row, now), words.plan_new(row, now)];
+    lines.into_iter().chain(caveats).collect::<Vec<_>>().join("\n    ")
+}
+
+fn print_missed(
+    out: Out,
+    words: &Words,
+    left_alone: &[(PathBuf, Obstacle)],
+    no_copy: &[PathBuf],
+    limit: usize,
+) -> io::Result<()> {
+    let left_alone = left_alone.iter().map(|(path, obstacle)| words.obstacle(path, obstacle));
+    print_list(out, words, &say!(words, "plan-left-alone"), left_alone, limit)?;
+    let no_copy = no_copy.iter().map(|path| words.full_path(path));
+    print_list(out, words, &say!(words, "plan-no-copy"), no_copy, limit)
+}
+
+fn print_list(
+    out: Out,
+    words: &Words,
+    heading: &str,
+    items: impl ExactSizeIterator<Item = String>,
+    limit: usize,
+) -> io::Result<()> {
+    if items.len() > 0 {
+        writeln!(out, "{heading}")?;
+    }
+    print_items(out, words, items, limit)
+}
+
+fn print_items(
+    out: Out,
+    words: &Words,
+    items: impl ExactSizeIterator<Item = String>,
+    limit: usize,
+) -> io::Result<()> {
+    let more = items.len().saturating_sub(limit);
+    let more = (more > 0).then(|| say!(words, "plan-and-more", count = more));
+    items.take(limit).chain(more).try_for_each(|item| writeln!(out, "  {item}"))
+}

@@ -1,0 +1,180 @@
+//! Which copy each file of a folder takes, and saving them elsewhere.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::*;
+use crate::content::Contents;
+use crate::sources::{Reporter, Scan};
+use crate::timeline::{self, Event, Fact, Sighting, Standing, Store, StoreKind, Target};
+
+/// A morning in the past, by the minute.
+fn minute(minute: i64) -> Timestamp {
+    "2020-01-01T09:00:00Z".parse::<Timestamp>().unwrap() + SignedDuration::from_mins(minute)
+}
+
+struct Story<'a>(&'a TestHome, Reporter<'a>);
+
+impl Story<'_> {
+    fn saw(&self, time: i64, name: &str, text: &str, standing: Standing, fidelity: Fidelity) {
+        let sighting =
+            Sighting { standing, fidelity, ..Sighting::new(self.0.path(name), minute(time)) };
+        self.1.saw(Content::from_bytes(text.into()), sighting);
+    }
+
+    fn wrote(&self, time: i64, name: &str, text: &str) {
+        self.saw(time, name, text, Standing::OnDisk, Fidelity::Exact);
+    }
+
+    fn traced(&self, time: i64, name: &str, fact: Fact) {
+        self.1.trace(self.0.path(name), minute(time), fact);
+    }
+
+    fn ran(&self, time: i64, command: &str, removes: &str) {
+        self.1.event(Event {
+            time: minute(time),
+            actor: "Claude".into(),
+            session: Some("session".into()),
+            action: timeline::Action::Ran(command.into()),
+            removes: vec![Target::Path(self.0.path(removes))],
+            changes: Vec::new(),
+        });
+    }
+}
+
+fn told(home: &TestHome, story: impl Fn(&Story)) -> Timeline {
+    let scan = Scan::new(home.host(), Contents::default());
+    story(&Story(
+        home,
+        scan.report(Store::new("test", "test", StoreKind::History, home.path("store"))),
+    ));
+    scan.timeline()
+}
+
+fn plan_at(home: &TestHome, timeline: &Timeline, at: Timestamp) -> Plan {
+    Plan::new(Request::of_folder_at(&home.path("w"), at, timeline), timeline, &home.host())
+}
+
+#[test]
+fn a_folder_comes_back_as_it_was_at_that_time() {
+    let home = TestHome::new();
+    home.write("w/created since", "today's work");
+    let timeline = told(&home, |story| {
+        for name in ["edited", "removed", "retired", "moved", "spared by git"] {
+            story.wrote(1, &format!("w/{name}"), "early");
+        }
+        story.wrote(5, "w/edited", "wanted");
+        story.wrote(15, "w/edited", "too late");
+        story.ran(3, "rm removed", "w/removed");
+        story.ran(4, "git clean -f", "w");
+        story.traced(3, "w/retired", Fact::Retired);
+        story.traced(3, "w/moved", Fact::MovedTo(home.path("elsewhere")));
+        story.traced(2, "w/never copied", Fact::Existed);
+        story.traced(12, "w/made and lost since", Fact::Absent);
+        story.wrote(12, "w/made and lost since", "late");
+        story.wrote(13, "w/created since", "a draft");
+        story.wrote(1, "w2/next door", "not asked for");
+        story.saw(20, "w/sub/only guarded", "kept", Standing::Outgoing, Fidelity::Exact);
+        story.saw(6, "w/edited", "never saved", Standing::Unsaved, Fidelity::Exact);
+        story.ran(20, "rm -rf w", "w");
+    });
+    let plan = plan_at(&home, &timeline, minute(10));
+    assert_eq!(plan.no_copy, [home.path("w/never copied")]);
+    home.carry_out(&plan).unwrap();
+    let expected = [
+        "created since=today's work",
+        "edited=wanted",
+        "spared by git=early",
+        "sub/",
+        "sub/only guarded=kept",
+    ];
+    assert_eq!(home.tree("w"), expected);
+}
+
+#[test]
+fn a_file_that_was_not_written_since_is_not_traded_for_an_older_copy() {
+    let home = TestHome::new();
+    let file =
+        std::fs::File::options().write(true).open(home.write("w/a", "newer, and in no store"));
+    file.unwrap().set_modified(minute(5).try_into().unwrap()).unwrap();
+    let timeline = told(&home, |story| story.wrote(1, "w/a", "older"));
+    assert!(plan_at(&home, &timeline, minute(10)).is_idle());
+    assert!(!plan_at(&home, &timeline, minute(3)).is_idle());
+}
+
+#[test]
+fn recency_is_never_traded_for_fidelity_in_silence() {
+    let home = TestHome::new();
+    let timeline = told(&home, |story| {
+        story.wrote(1, "w/a", "exact but old");
+        story.saw(2, "w/a", "rebuilt and later", Standing::OnDisk, Fidelity::Rebuilt);
+        story.saw(3, "w/a", "a fragment", Standing::OnDisk, Fidelity::Partial);
+        story.saw(3, "w/b", "only a fragment", Standing::OnDisk, Fidelity::Partial);
+        story.wrote(20, "w/c", "first seen later");
+        story.ran(30, "rm -rf w", "w");
+    });
+    let losses = timeline::losses(&timeline, &home.host());
+    let lost =
+        Plan::new(Request::of_folder(&home.path("w"), &losses, &timeline), &timeline, &home.host());
+    let earlier = plan_at(&home, &timeline, minute(10));
+    for plan in [&lost, &earlier] {
+        let [a, b, _] = plan.rows() else { panic!("{plan:?}") };
+        assert_eq!((a.fidelity, a.included), (Fidelity::Rebuilt, true));
+        assert!(matches!(
+            a.caveats[..],
+            [Caveat::EarlierIsMoreExact(..), Caveat::LaterIsPartial(..)]
+        ));
+        assert_eq!((&b.caveats[..], b.included), (&[Caveat::Partial][..], false));
+    }
+    assert!(lost.rows()[2].included && !earlier.rows()[2].included);
+}
+
+#[cfg(unix)]
+#[test]
+fn other_branches_are_not_the_folders_past() {
+    let home = TestHome::new();
+    home.sh("
+        commit() { git add -A; GIT_COMMITTER_DATE=\"2020-01-01T09:$1:00Z\" git commit -qm x; }
+        git init -qb main w; cd w
+        printf first > a; printf first > b; printf first > deleted; commit 01
+        git checkout -qb idea; printf idea > a; printf idea > b; printf idea > only-there; commit 05
+        git checkout -q main; printf second > a; rm deleted; commit 20; rm b");
+    home.carry_out(&plan_at(&home, &home.scan(), minute(10))).unwrap();
+    assert_eq!(home.sh("cd w; grep '' *"), "a:first\nb:first\ndeleted:first\n");
+}
+
+#[test]
+fn saving_never_overwrites_and_sends_a_copy_for_its_own_place_to_restore() {
+    let home = TestHome::new();
+    let timeline = told(&home, |story| story.wrote(1, "w/notes.md", "mine"));
+    let save = |to| save_version(&timeline.versions[0], &home.path(to), &timeline, &home.host());
+    save("out/deep/copy.md").unwrap();
+    save("out").unwrap();
+    home.write("out/taken.md", "theirs");
+    assert!(matches!(save("out/taken.md"), Err(SaveError::Exists(_))));
+    assert!(matches!(save("w/notes.md"), Err(SaveError::OwnPlace)));
+    assert!(matches!(save("store/x"), Err(SaveError::Barred(_, Obstacle::InsideStore(_)))));
+    assert_eq!(
+        home.tree("out"),
+        ["deep/", "deep/copy.md=mine", "notes.md=mine", "taken.md=theirs"]
+    );
+    assert!(!home.host().data_dir.exists());
+}
+
+#[test]
+fn a_folder_is_saved_whole_or_not_at_all() {
+    let home = TestHome::new();
+    let timeline = told(&home, |story| {
+        story.wrote(1, "w/a", "1");
+        story.wrote(1, "w/sub/b", "2");
+    });
+    let save = |to| {
+        let request = Request::of_folder_at(&home.path("w"), minute(5), &timeline);
+        save_folder(request, &home.path(to), &timeline, &home.host(), &|_| Ok(()))
+    };
+    save("out").unwrap();
+    assert_eq!(home.tree("out"), ["a=1", "sub/", "sub/b=2"]);
+    home.write("taken/sub/b", "theirs");
+    assert!(matches!(save("taken"), Err(SaveError::Exists(_))));
+    assert_eq!(home.tree("taken"), ["sub/", "sub/b=theirs"]);
+    assert!(matches!(save("w"), Err(SaveError::OwnPlace)));
+}

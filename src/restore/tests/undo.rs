@@ -1,0 +1,109 @@
+//! A restore loses nothing, and can be undone.
+
+use super::*;
+use crate::content::Digest;
+use crate::vault::Vault;
+
+#[test]
+fn one_undo_reverses_a_batch_and_the_next_goes_further_back() {
+    let home = TestHome::new();
+    home.write("w/a", "first");
+    home.restore(&[("w/a", "second")]);
+    home.restore(&[("w/a", "third"), ("w/new/deep/b", "made")]);
+    home.undo();
+    assert_eq!(home.tree("w"), ["a=second"]);
+    home.undo();
+    assert_eq!(home.tree("w"), ["a=first"]);
+    assert!(Plan::undo(&home.host()).unwrap().is_none());
+    assert!(home.has_kept("w/new/deep/b", "made") && home.has_kept("w/a", "third"));
+}
+
+#[test]
+fn undo_spares_what_was_written_since() {
+    let home = TestHome::new();
+    home.write("w/replaced", "old");
+    home.restore(&[("w/replaced", "new"), ("w/sub/edited", "new"), ("w/sub/same", "new")]);
+    home.write("w/replaced", "new, and more");
+    home.write("w/sub/edited", "new, and more");
+    assert_eq!(Plan::undo(&home.host()).unwrap().unwrap().left_alone.len(), 2);
+    home.undo();
+    assert_eq!(home.tree("w"), ["replaced=new, and more", "sub/", "sub/edited=new, and more"]);
+}
+
+#[test]
+fn an_undo_cannot_be_carried_out_twice() {
+    let home = TestHome::new();
+    home.restore(&[("a", "made")]);
+    let undo = Plan::undo(&home.host()).unwrap().unwrap();
+    home.carry_out(&undo).unwrap();
+    home.restore(&[("a", "made")]);
+    assert!(matches!(refusal(home.carry_out(&undo)), Refusal::AlreadySettled));
+    assert_eq!(home.read("a"), "made");
+}
+
+#[test]
+fn rows_that_are_left_out_are_not_written() {
+    let home = TestHome::new();
+    let mut plan = home.plan(&[("w/a", "1"), ("w/b", "2")]);
+    let token = plan.token();
+    plan.set_included(0, false);
+    assert!(plan.confirm(Consent::Token(&token)).is_err());
+    home.carry_out(&plan).unwrap();
+    assert_eq!(home.tree("w"), ["b=2"]);
+}
+
+#[test]
+fn a_partial_copy_does_not_become_exact_by_being_restored_and_undone() {
+    let home = TestHome::new();
+    let wish =
+        Wish::composed(Content::from_bytes("part".into()), Fidelity::Partial, &home.path("a"));
+    home.carry_out(&Plan::new(Request::one(wish), &Timeline::default(), &home.host())).unwrap();
+    home.undo();
+    assert_eq!(home.scan().versions[0].fidelity, Fidelity::Partial);
+}
+
+#[test]
+fn undo_works_after_the_vault_was_moved_and_pruning_knows_what_it_needs() {
+    let home = TestHome::new();
+    home.write("a", "old");
+    home.restore(&[("a", "new")]);
+    let vault = Vault::of(&home.host());
+    assert!(vault.needed_for_undo().unwrap().contains(&Digest::of(b"old")));
+    home.write(".config/unlose/config.toml", "vault.place = '~/disk'");
+    home.undo();
+    assert_eq!(home.read("a"), "old");
+    assert!(vault.needed_for_undo().unwrap().is_empty());
+}
+
+#[test]
+fn a_damaged_journal_entry_locks_nobody_out() {
+    let home = TestHome::new();
+    home.restore(&[("a", "first")]);
+    home.write(".local/share/unlose/vault/journal/00000002.writing", "{\"time\":");
+    home.restore(&[("b", "second")]);
+    assert_eq!(home.read("b"), "second");
+}
+
+/// Every later release must open this fixture as it is.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_vault_of_format_1_opens_and_its_interrupted_restore_can_be_rolled_back() {
+    let home = TestHome::new();
+    let (fixture, root) = (env!("CARGO_MANIFEST_DIR"), home.root().display());
+    home.sh(&format!(
+        "mkdir -p .local/share/unlose; cd .local/share/unlose; cp -r '{fixture}/testdata/vault-1' vault
+         sed -i 's|/home/dev|{root}|g' vault/batches/* vault/journal/*"
+    ));
+    home.write("w/notes.md", "restored\n");
+
+    let timeline = home.scan();
+    assert_eq!(timeline.troubles(), []);
+    assert_eq!(timeline.texts_of(&home.path("w/notes.md")), ["damage\n", "restored\n"]);
+    assert_eq!(timeline.texts_of(&home.path("w/typed.md")), ["damage\n"]);
+    assert_eq!(timeline.traces_of(&home.path("w/film.mov")).count(), 1);
+    assert_eq!(timeline.events.len(), 1);
+
+    assert_eq!(interrupted(&home.host()).unwrap().files.len(), 2);
+    home.undo();
+    assert_eq!(home.tree("w"), ["notes.md=damage\n"]);
+}
