@@ -44,7 +44,7 @@ fn read_opencode(scan: &Scan, home: &Home) {
 
 fn read_gemini(scan: &Scan, home: &Home) {
     let place = home.var("GEMINI_CLI_HOME").unwrap_or(home.path.clone()).join(".gemini/history");
-    let store = snapshots("gemini-checkpoints", "Gemini CLI", &place);
+    let store = snapshots("gemini-checkpoints", "Gemini", &place);
     let Some(store) = scan.look_for(store) else { return };
     for folder in store.list(&place).into_iter().filter(|it| is_git_dir(&it.join(".git"))) {
         let recorded = disk::read(&folder.join(".project_root"), MAX_PATH).unwrap_or_default();

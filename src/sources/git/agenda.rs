@@ -27,7 +27,7 @@ const FEW_OBJECTS: usize = 20_000;
 const SMALL_INDEX: u64 = 1 << 20;
 const FILES_AT_ONCE: usize = 500;
 const COMMITS_AT_ONCE: usize = 100;
-const MOVES_AT_ONCE: usize = 25;
+const MOVES_AT_ONCE: usize = 10;
 
 /// No new task is begun after this long in the first pass.
 const FIRST_TURN_NEAR: Duration = Duration::from_millis(400);
@@ -62,7 +62,7 @@ struct Agenda {
 
 /// Reads a repository and its submodules.
 pub fn read(store: Reporter, layout: Layout) {
-    let is_near = layout.is_around(&store.scan.host.cwd);
+    let is_near = layout.is_near(&store.scan.host);
     let is_large = layout.git_dir.join("index").metadata().is_ok_and(|it| it.len() > SMALL_INDEX);
     if is_near {
         begin(store, layout, FIRST_TURN_NEAR);

@@ -183,10 +183,12 @@ impl Wanted {
     fn form(&self, blob: &Known, expect_crlf: bool) -> (bool, Fidelity) {
         let Conversion { respelled, filtered, .. } = self.conversion;
         let crlf = expect_crlf && blob.line_feeds > 0;
-        if self.sighting.mode == Some(Mode::Symlink) || self.had_size(blob.size) {
+        if self.sighting.mode == Some(Mode::Symlink) {
             (false, Fidelity::Exact)
         } else if filtered {
             (false, Fidelity::Partial)
+        } else if self.had_size(blob.size) {
+            (false, Fidelity::Exact)
         } else if respelled {
             (crlf, Fidelity::Text)
         } else if self.had_size(blob.size + blob.line_feeds) {

@@ -67,7 +67,7 @@ impl Commit {
     /// The tree of such a commit holds `git notes`, and none of the user's files.
     pub fn is_notes(&self) -> bool {
         let subject = self.subject.as_deref().unwrap_or_default();
-        subject.starts_with("Notes ") && subject.contains(" by 'git ")
+        subject.starts_with("Notes ") && subject.contains(" by 'git")
     }
 }
 

@@ -67,7 +67,9 @@ impl Layout {
     /// The repository's settings have the last word on its work tree.
     pub fn configured(mut self, host: &Host, config: &Config) -> Self {
         if self.state == State::CheckedOut {
-            let found = self.work_tree.filter(|_| !config.is_on("core.bare"));
+            // To git, the repository that jj keeps for a work tree is a bare one.
+            let is_bare = config.is_on("core.bare");
+            let found = self.work_tree.filter(|folder| !is_bare || folder.join(".jj").exists());
             self.work_tree = config.work_tree(host, &self.git_dir).or(found);
         }
         self
@@ -106,9 +108,10 @@ impl Layout {
         modules.into_iter().map(submodule).collect()
     }
 
-    /// Whether the user is in the work tree or in the repository itself.
-    pub fn is_around(&self, cwd: &Path) -> bool {
-        self.work_tree.iter().chain([&self.git_dir]).any(|folder| cwd.starts_with(folder))
+    /// Whether the user is in the work tree or the repository itself, or named a place in it.
+    pub fn is_near(&self, host: &Host) -> bool {
+        let mut folders = self.work_tree.iter().chain([&self.git_dir]);
+        folders.any(|folder| host.repos.iter().chain([&host.cwd]).any(|it| it.starts_with(folder)))
     }
 }
 

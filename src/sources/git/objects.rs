@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once, Weak};
 
 use bstr::ByteSlice;
-use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
+use git2::{ErrorClass, ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
 use hashbrown::HashSet;
 use sha2::Digest;
 
@@ -156,9 +156,14 @@ impl Objects {
 
     fn open_packs(&self) -> Result<Odb<'static>, git2::Error> {
         bound_libgit2();
-        let packs = Odb::new_ext(self.format)?;
         let folders = std::iter::once(&self.folder).chain(&self.lenders);
-        for folder in folders.filter(|folder| has_openable_packs(folder)) {
+        let folders: Vec<_> = folders.filter(|folder| has_openable_packs(folder)).collect();
+        if folders.is_empty() {
+            // An empty handle would be kept, and would never see the packs that `git gc` may yet make.
+            return Err(git2::Error::new(ErrorCode::NotFound, ErrorClass::Odb, "no packs"));
+        }
+        let packs = Odb::new_ext(self.format)?;
+        for folder in folders {
             let name = folder.to_str().ok_or_else(|| git2::Error::from_str("not Unicode"))?;
             packs.add_disk_alternate(name)?;
         }

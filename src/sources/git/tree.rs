@@ -6,7 +6,7 @@ use std::sync::Arc;
 use git2::{ObjectFormat, ObjectType, Oid};
 
 use super::cursor::{Cursor, id_length};
-use super::objects::Objects;
+use super::objects::{Objects, is_hash_of};
 use crate::content::LOAD_LIMIT;
 use crate::sources::Reporter;
 use crate::timeline::{Mode, Trouble};
@@ -165,7 +165,9 @@ impl Entry<'_> {
 }
 
 fn read(store: Reporter, objects: &Arc<Objects>, id: Oid) -> Option<Vec<u8>> {
-    objects.get(store, id).filter(|it| it.kind == ObjectType::Tree).map(|tree| tree.bytes)
+    let stored = objects.get(store, id).filter(|object| object.kind == ObjectType::Tree);
+    // Git knows the empty tree without storing it.
+    stored.map(|tree| tree.bytes).or_else(|| is_hash_of(id, &[b"tree 0\0"]).then(Vec::new))
 }
 
 fn entries(tree: &[u8], format: ObjectFormat) -> Vec<Entry<'_>> {
