@@ -4,6 +4,7 @@ mod digest;
 mod landmarks;
 mod likeness;
 mod line_pool;
+mod splice;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -18,6 +19,7 @@ pub use landmarks::Landmarks;
 pub use likeness::Blur;
 pub use line_pool::{LineNumber, LinePool};
 
+use self::splice::Splice;
 use crate::{disk, text};
 
 /// The most that is ever held in memory as one piece. Larger files are streamed, and found by name.
@@ -47,6 +49,7 @@ enum Origin {
     File(PathBuf),
     Fetch(Arc<dyn Fn() -> io::Result<Vec<u8>> + Send + Sync>),
     Pool(Arc<RwLock<LinePool>>, Arc<[LineNumber]>),
+    Splice(Arc<Splice>),
 }
 
 /// Why bytes that were seen during the scan cannot be had now.
@@ -113,6 +116,7 @@ impl Content {
         self.first_origin_that(|origin| {
             let bytes = match origin {
                 Origin::Pool(pool, lines) => return Ok(pool.read().join(lines)),
+                Origin::Splice(splice) => return splice.load(),
                 Origin::File(file) => disk::read(file, LOAD_LIMIT)?,
                 Origin::Fetch(fetch) => fetch()?,
             };
@@ -186,10 +190,23 @@ impl Contents {
 
     /// Bytes that were worked out from a log. They stay in memory, sharing their lines with others.
     pub fn derived(&self, bytes: &[u8]) -> Content {
+        self.keep(bytes, None)
+    }
+
+    /// Like [`Self::derived`], and much quicker if the bytes differ little from those of `base`.
+    pub fn derived_from(&self, bytes: &[u8], base: &Content, base_bytes: &[u8]) -> Content {
+        self.keep(bytes, Splice::between(base, base_bytes, bytes))
+    }
+
+    fn keep(&self, bytes: &[u8], splice: Option<Splice>) -> Content {
         let content = self.identify(bytes);
         let mut origins = content.0.origins.lock();
+        // A base has an origin already, so splices can never form a circle.
         if origins.is_empty() {
-            origins.push(Origin::Pool(self.pool.clone(), self.pool.write().add(bytes).into()));
+            origins.push(match splice {
+                Some(splice) => Origin::Splice(Arc::new(splice)),
+                None => Origin::Pool(self.pool.clone(), self.pool.write().add(bytes).into()),
+            });
         }
         drop(origins);
         content

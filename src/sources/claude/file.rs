@@ -99,7 +99,7 @@ impl<'a> File<'a> {
         } else {
             let lost_crlf = is_blurred && self.crlf && !has_return(&text);
             let text = if lost_crlf { text.replace('\n', "\r\n") } else { text };
-            let content = self.store.scan.contents.derived(text.as_bytes());
+            let content = self.keep(&text);
             self.learn(text, content.clone(), blur, time);
             content
         };
@@ -181,9 +181,13 @@ impl<'a> File<'a> {
             // An edit can also create a file, and then there was nothing before it.
             self.change((!original.is_empty()).then(|| State::logged(original)), after, time);
         } else {
-            self.held_lines(Lines::of_patch(&edit.patch, Side::Old), time);
-            let known = self.known.as_ref();
-            let after = known.and_then(|known| edit.replay(&known.text, known.blur));
+            let replay =
+                |file: &Self| file.known.as_ref().and_then(|it| edit.replay(&it.text, it.blur));
+            // The patch's own lines may be just those that were missing from the pages read.
+            let after = replay(self).or_else(|| {
+                self.held_lines(Lines::of_patch(&edit.patch, Side::Old), time);
+                replay(self)
+            });
             self.change(after.as_ref().and_then(|_| self.state()), after, time);
         }
         if self.known.is_none() {
@@ -263,6 +267,17 @@ impl<'a> File<'a> {
     /// The known text, as evidence that is no better than a replay.
     pub fn state(&self) -> Option<State> {
         self.known.as_ref().map(|known| State::rebuilt(known.text.clone(), known.blur))
+    }
+
+    fn keep(&self, text: &str) -> Content {
+        let contents = &self.store.scan.contents;
+        // The known text is the known bytes, unless carriage returns were taken out of it.
+        match self.known.as_ref().filter(|it| it.content.size() == it.text.len() as u64) {
+            Some(base) => {
+                contents.derived_from(text.as_bytes(), &base.content, base.text.as_bytes())
+            }
+            None => contents.derived(text.as_bytes()),
+        }
     }
 
     fn learn(&mut self, text: String, content: Content, blur: Blur, since: Timestamp) {
