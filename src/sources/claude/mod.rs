@@ -17,12 +17,16 @@ mod session;
 mod snapshots;
 mod step;
 mod temporary;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod transcript;
 
 use std::path::PathBuf;
 
 use self::session::Sessions;
+#[cfg(fuzzing)]
+pub use self::transcript::fuzz;
 use super::{Home, Reporter, Scan, Source};
 use crate::timeline::{Store, StoreKind};
 

@@ -11,10 +11,10 @@ use jiff::Timestamp;
 
 use super::record::Backup;
 use crate::content::{Content, Digest};
-use crate::disk;
 use crate::host::PathMap;
 use crate::sources::{FileCopy, Reporter};
 use crate::timeline::{Clue, Fidelity, KnownPaths, Lead, Mode, Name, Sighting, Standing};
+use crate::{disk, text};
 
 /// Larger copies are reported without being kept as the base for edits.
 const BASE_LIMIT: u64 = 4 << 20;
@@ -98,15 +98,18 @@ impl<'a> Entry<'a> {
         let mut sighting = describe(FileCopy { modified: disk::modified(&metadata), mode });
         let content = store.scan.contents.in_file(&bytes, file);
         let text = String::from_utf8(bytes).ok();
-        // Old clients copied through a string, which is how invalid UTF-8 turns into this.
-        let replacement = "\u{fffd}".as_bytes();
-        if text
-            .as_ref()
-            .is_some_and(|it| memchr::memmem::find(it.as_bytes(), replacement).is_some())
-        {
-            sighting.fidelity = Fidelity::Text;
-        }
+        sighting.fidelity = text.as_deref().map_or(Fidelity::Exact, fidelity);
+        let text = text.filter(|_| sighting.fidelity != Fidelity::Partial);
         Some(Snapshot { store: *store, content, sighting, text })
+    }
+}
+
+/// Old clients copied through a string, which turned whatever was not UTF-8 into U+FFFD.
+fn fidelity(copy: &str) -> Fidelity {
+    match memchr::memmem::find(copy.as_bytes(), "\u{fffd}".as_bytes()) {
+        None => Fidelity::Exact,
+        Some(_) if text::is_binary(copy.as_bytes()) => Fidelity::Partial,
+        Some(_) => Fidelity::Text,
     }
 }
 

@@ -10,27 +10,33 @@ use crate::sources::{Home, Scan, git};
 use crate::timeline::{Store, StoreKind};
 
 pub fn read(scan: &Scan, home: &Home) {
-    let variables = ["CLAUDE_CODE_TMPDIR", "TMPDIR", "TEMP"].map(|name| home.var(name));
-    let usual = [PathBuf::from("/tmp"), home.path.join("AppData/Local/Temp")];
-    let roots = variables.into_iter().flatten().chain(usual);
-    let roots: Vec<_> = roots.filter(|root| scan.host.reaches(root) && home.is_own()).collect();
-    let mut places: Vec<_> = roots.iter().map(|root| place_in(root, &home.path)).collect();
-    let usual_place = places.first().cloned();
-    places.retain(|place| place.is_dir() && scan.claim(place));
-    if places.is_empty() {
-        places.extend(usual_place.filter(|place| !place.exists()));
+    if !home.is_own() {
+        return;
     }
-    for place in places {
-        let store = Store::new("claude-temporary", PROGRAM, StoreKind::Snapshots, &place);
+    let variables = ["CLAUDE_CODE_TMPDIR", "TMPDIR", "TEMP"].map(|name| home.var(name));
+    let roots = variables.into_iter().flatten().chain([PathBuf::from("/tmp")]);
+    let roots = roots.filter(|root| scan.host.reaches(root));
+    let folders = roots.flat_map(|root| users_folders(&root, &home.path));
+    let (present, absent): (Vec<_>, Vec<_>) =
+        folders.map(|folder| folder.join("bash-edit-diff")).partition(|place| place.is_dir());
+    let usual = absent.first().filter(|_| present.is_empty());
+    for place in present.iter().filter(|place| scan.claim(place)).chain(usual) {
+        let store = Store::new("claude-temporary", PROGRAM, StoreKind::Snapshots, place);
         let Some(store) = scan.look_for(Store { short_lived: true, ..store }) else { continue };
-        for git_dir in store.list(&place).iter().filter(|it| it.join("objects").is_dir()) {
+        for git_dir in store.list(place).iter().filter(|it| it.join("objects").is_dir()) {
             git::read_shadow(store, git_dir, git::shadow_work_tree(store, git_dir).as_deref());
         }
     }
 }
 
-/// The folder is named for the user, who is the owner of the home.
-fn place_in(root: &Path, home: &Path) -> PathBuf {
-    let user = disk::owner(home).map(|id| format!("claude-{id}"));
-    root.join(user.as_deref().unwrap_or("claude")).join("bash-edit-diff")
+/// The client names its folder for the user's number. Inside their home, any such folder is theirs.
+fn users_folders(root: &Path, home: &Path) -> Vec<PathBuf> {
+    let name = disk::owner(home).map_or("claude".into(), |user| format!("claude-{user}"));
+    let entries = root.starts_with(home).then(|| root.read_dir().ok()).flatten();
+    let others = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"claude-"));
+    std::iter::once(root.join(name)).chain(others.map(|entry| entry.path())).collect()
 }

@@ -15,7 +15,7 @@ use super::snapshots::joined;
 use super::step::{CallId, Deed, Overwrite, Touch};
 use super::transcript::Log;
 use crate::disk;
-use crate::sources::json_lines::{Line, Text};
+use crate::sources::json_lines::{self, Line, Text};
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
 
@@ -282,7 +282,7 @@ fn fetch_image(log: &Path, offset: u64, length: usize) -> io::Result<Vec<u8>> {
     log.seek(io::SeekFrom::Start(offset))?;
     let mut image = None;
     // Whoever asked checks the bytes, so a log that has changed needs no other report.
-    let _ = crate::sources::json_lines::read(log.take(length as u64), |line| {
+    let _ = json_lines::read(log.take(length as u64), |line| {
         let Some(record) = line.parse::<Record>() else { return };
         let attached = record.attachment.and_then(|it| line.parse_part::<Attachment>(it)?.content);
         if let Some(Shape::Object(outcome)) = record.tool_use_result.or(attached) {

@@ -80,6 +80,24 @@ pub fn read(log: &Log, agent: Agent, each: impl FnMut(Step)) -> Option<Release> 
     reader.newest_client
 }
 
+/// Reads and replays a transcript that is in memory.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    use super::replay::{Calls, Replay};
+    use super::snapshots::Snapshots;
+    use crate::timeline::{Store, StoreKind};
+
+    let nowhere = Path::new("/nonexistent");
+    let scan = crate::sources::Scan::new(crate::Host::confined(nowhere), Default::default());
+    let store = scan.report(Store::new("fuzz", "", StoreKind::Conversation, nowhere));
+    let log = Log { store, file: nowhere.join("log"), size: 0, modified: Timestamp::UNIX_EPOCH };
+    let (mut snapshots, calls) = (Snapshots::default(), Calls::default());
+    let mut replay = Replay::new(store, &mut snapshots, &calls);
+    let mut reader = Reader::new(&log, Agent::MAIN, |step| replay.play(step));
+    json_lines::read(bytes, |line| reader.read(line)).report(store, nowhere);
+    replay.finish();
+}
+
 struct Marks {
     tool_use: Finder<'static>,
     /// Of a result which says that its command changed files.

@@ -3,7 +3,7 @@
 //! Output is put down to a file only if nothing else in the script can have added to it or
 //! altered it. Otherwise it stays nameless, with the files that it may be from as guesses.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -27,6 +27,8 @@ const GREP_CHOOSERS: &str = "-n -i -E -F -P -w -x -v -a -s -I -S -e -A -B -C -m 
 enum View {
     Whole,
     /// Each line after its number and a tab.
+    WholeNumbered,
+    /// Some lines, each after its number and a tab.
     Numbered,
     /// At most `count` lines, from this one on.
     Range {
@@ -57,7 +59,11 @@ pub fn report(run: &Run, script: &Script, replay: &mut Replay, agent: Agent, tim
             return;
         }
         (View::Whole, [(_, path)]) => return report_whole(run, replay, path, time),
-        (View::Numbered, [_]) => Touch::ReadLines(Lines::numbered(output)),
+        (View::WholeNumbered, [(_, path)]) if !run.is_cut_short => {
+            let Some(text) = Lines::numbered(output).ending_the_file().whole() else { return };
+            return replay.file(path).printed(text.trim_end(), time);
+        }
+        (View::WholeNumbered | View::Numbered, [_]) => Touch::ReadLines(Lines::numbered(output)),
         // Blank lines that were dropped from the start would shift the numbers.
         (View::Range { first, count }, [_]) if output.lines().count() == count => {
             Touch::ReadLines(Lines::from(first, output, None))
@@ -68,7 +74,7 @@ pub fn report(run: &Run, script: &Script, replay: &mut Replay, agent: Agent, tim
     replay.touched(&files[0].1, touch, agent, time);
 }
 
-fn report_whole(run: &Run, replay: &mut Replay, path: &std::path::Path, time: Timestamp) {
+fn report_whole(run: &Run, replay: &mut Replay, path: &Path, time: Timestamp) {
     let store = replay.store;
     let file = replay.file(path);
     let spilled =
@@ -109,7 +115,9 @@ fn sole_printer(script: &Script, replay: &Replay) -> Option<(View, Vec<(String, 
         let (part, _) = printer(filter).filter(|(_, files)| filter.fed && files.is_empty())?;
         view = match (view, part) {
             (View::Whole, _) => part,
-            (_, View::Numbered | View::Matches) => return None,
+            (_, View::Whole) => view,
+            (_, View::WholeNumbered | View::Matches) => return None,
+            (View::WholeNumbered, _) => View::Numbered,
             (View::Numbered | View::Matches, _) => view,
             _ => View::Somewhere,
         };
@@ -137,11 +145,11 @@ fn printer(command: &Command) -> Option<(View, Vec<Word>)> {
     Some(match program {
         "cat" => {
             let options = parse("", "-n")?;
-            (if options.has("-n") { View::Numbered } else { View::Whole }, options.operands)
+            (if options.has("-n") { View::WholeNumbered } else { View::Whole }, options.operands)
         }
         "nl" => {
             let numbers_all = |it: &Options| it.value("-b").and_then(Word::literal) == Some("a");
-            (View::Numbered, parse("-b", "-b").filter(numbers_all)?.operands)
+            (View::WholeNumbered, parse("-b", "-b").filter(numbers_all)?.operands)
         }
         "head" => {
             let options = parse("-n", "-n")?;
@@ -203,7 +211,7 @@ impl Clue for PrintedFrom {
         Lead::Guesses(self.0.clone())
     }
 
-    fn allows(&self, path: &std::path::Path) -> bool {
+    fn allows(&self, path: &Path) -> bool {
         self.0.iter().any(|file| file == path)
     }
 }
