@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Content;
-use crate::text;
 
 /// What a log may have done to a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,11 +22,13 @@ pub enum Blur {
 impl Blur {
     /// Whether `raw` could have come out of the log as `logged`.
     pub fn turns(self, raw: &Content, logged: &Content) -> bool {
-        let view = |content: &Content| {
-            Some(self.apply(&text::decode(&content.load().ok()?)?).into_owned())
-        };
-        raw.likeness() == logged.likeness()
-            && view(raw).is_some_and(|raw| Some(raw) == view(logged))
+        let (Some(raw), Some(logged)) = (raw.0.shape, logged.0.shape) else { return false };
+        raw.likeness == logged.likeness && (self == Self::Spacing || raw.wording == logged.wording)
+    }
+
+    /// A number that is equal for the texts which this blur makes equal.
+    pub(super) fn key(self, text: &str) -> u64 {
+        xxh3_64(self.apply(text).as_bytes())
     }
 
     /// The text without everything that this blur leaves in doubt.
@@ -48,10 +49,6 @@ impl Blur {
         }
         plain.into()
     }
-}
-
-pub(super) fn key(text: &str) -> u64 {
-    xxh3_64(Blur::Spacing.apply(text).as_bytes())
 }
 
 #[cfg(test)]

@@ -39,7 +39,9 @@ struct Shared {
 #[derive(Clone, Copy)]
 struct TextShape {
     lines: usize,
+    /// The keys of the wider and of the narrower [`Blur`], so that comparing loads nothing.
     likeness: u64,
+    wording: u64,
     landmarks: Landmarks,
 }
 
@@ -75,7 +77,8 @@ impl Content {
     fn new(digest: Digest, size: u64, text: Option<&str>) -> Self {
         let shape = text.map(|text| TextShape {
             lines: count_lines(text),
-            likeness: likeness::key(text),
+            likeness: Blur::Spacing.key(text),
+            wording: Blur::Spelling.key(text),
             landmarks: Landmarks::of(text),
         });
         Self(Arc::new(Shared { digest, size, shape, origins: Mutex::default() }))

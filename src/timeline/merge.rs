@@ -1,6 +1,5 @@
 //! From many stores' sightings to one list of versions.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,10 +22,8 @@ pub(super) fn versions(findings: &Findings) -> Vec<Version> {
         });
         add_sighting(&mut versions[place], seen, guesses);
     }
+    versions.iter_mut().for_each(sort_sightings);
     absorb_logged_text(&mut versions);
-    for version in &mut versions {
-        version.seen.sort_by_key(|seen| (seen.sighting.time, seen.sighting.standing));
-    }
     versions.sort_by_cached_key(|version| {
         let standing = version.sightings().next_back().map(|sighting| sighting.standing);
         std::cmp::Reverse((version.time(), standing, version.id))
@@ -73,25 +70,26 @@ fn add_sighting(version: &mut Version, seen: &Arc<Seen>, guesses: &[PathBuf]) {
     }
 }
 
+fn sort_sightings(version: &mut Version) {
+    version.seen.sort_by_key(|seen| (seen.sighting.time, seen.sighting.standing));
+}
+
 /// Folds text from a log into a better copy of the same file that it is a blurred image of.
 fn absorb_logged_text(versions: &mut Vec<Version>) {
-    let mut alike: HashMap<(&OsStr, u64), Vec<usize>> = HashMap::new();
-    for (place, version) in versions.iter().enumerate() {
-        if let (Some(path), Some(likeness)) = (&version.path, version.content.likeness()) {
-            alike.entry((path.as_os_str(), likeness)).or_default().push(place);
-        }
-    }
+    let named = versions.iter().enumerate().filter(|(_, version)| version.path.is_some());
+    let mut alike: Vec<_> =
+        named.filter_map(|(place, version)| Some((version.content.likeness()?, place))).collect();
+    alike.sort_unstable();
     let mut moves = Vec::new();
-    for group in alike.into_values().filter(|group| group.len() > 1) {
-        for &logged in &group {
-            let originals =
-                group.iter().filter(|&&other| is_image_of(&versions[logged], &versions[other]));
-            let distance =
-                |other: usize| versions[other].time().duration_since(versions[logged].time()).abs();
-            let best = originals.min_by_key(|&&other| {
-                (versions[other].fidelity, distance(other), versions[other].id)
-            });
-            moves.extend(best.map(|&original| (logged, original)));
+    for texts in alike.chunk_by_mut(|a, b| a.0 == b.0).filter(|texts| texts.len() > 1) {
+        let path =
+            |&(_, place): &(u64, usize)| versions[place].path.as_deref().map(Path::as_os_str);
+        texts.sort_by_key(path);
+        for group in texts.chunk_by(|a, b| path(a) == path(b)) {
+            let places = group.iter().map(|&(_, place)| place);
+            moves.extend(places.clone().filter_map(|logged| {
+                Some((logged, best_original(&versions[logged], places.clone(), versions)?))
+            }));
         }
     }
     // The worst copies move first, so that what they join carries them along.
@@ -99,8 +97,20 @@ fn absorb_logged_text(versions: &mut Vec<Version>) {
     for (logged, original) in moves {
         let seen = std::mem::take(&mut versions[logged].seen);
         versions[original].seen.extend(seen);
+        sort_sightings(&mut versions[original]);
     }
     versions.retain(|version| !version.seen.is_empty());
+}
+
+fn best_original(
+    logged: &Version,
+    places: impl Iterator<Item = usize>,
+    versions: &[Version],
+) -> Option<usize> {
+    places.filter(|&place| is_image_of(logged, &versions[place])).min_by_key(|&place| {
+        let other = &versions[place];
+        (other.fidelity, other.time().duration_since(logged.time()).abs(), other.id)
+    })
 }
 
 fn is_image_of(logged: &Version, original: &Version) -> bool {
