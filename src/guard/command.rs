@@ -10,7 +10,7 @@ use super::question::Deletion;
 use super::{Guard, Question, Via};
 use crate::config::AskDelete;
 use crate::disk;
-use crate::shell::{self, Harm, Script, Surroundings};
+use crate::shell::{self, Harm, Place, Script, Surroundings};
 use crate::vault::{Occasion, Why};
 
 impl Guard<'_> {
@@ -22,7 +22,12 @@ impl Guard<'_> {
             is_folder: Some(Path::is_dir),
         };
         let script = shell::read(text, surroundings);
-        let harms = script.harms();
+        let mut harms = script.harms();
+        let removes = |harm: &Harm| matches!(harm, Harm::Removes { .. });
+        let may_hide_rm = script.has_gaps && shell::mentions(text, &["rm"]) && !text.contains("<<");
+        if may_hide_rm && !harms.iter().any(removes) {
+            harms.push(Harm::Removes { place: Place::Unknown("rm".into()), recursive: true });
+        }
         let question = (!harms.is_empty() && self.claim(via)).then(|| self.face(&script, &harms));
         self.note_shown_files(&script);
         self.note_timed(|now| Entry::Began(self.call_key(), now));
@@ -81,9 +86,6 @@ impl Guard<'_> {
         }
         let Ok(metadata) = path.symlink_metadata() else { return false };
         let key = Key::of(path);
-        if self.notes.made().contains(&key) && self.notes.last_edit(path).is_none() {
-            return true;
-        }
         let born = metadata.created().ok().and_then(|born| Timestamp::try_from(born).ok());
         let mut finished = self.notes.commands().iter().filter(|span| span.ended.is_some());
         let is_born_of_command = born.is_some_and(|born| finished.any(|span| span.holds(born)))

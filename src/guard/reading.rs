@@ -94,7 +94,8 @@ impl Guard<'_> {
             return Vec::new();
         };
         let mut read = Vec::new();
-        json_lines::read(log.take(metadata.len()), |line| {
+        // A damaged line costs at most a needless question.
+        let _ = json_lines::read(log.take(metadata.len()), |line| {
             let tells_of_read = memchr::memmem::find(line.bytes, b"\"totalLines\"").is_some();
             let record = tells_of_read.then(|| line.parse::<Record>()).flatten();
             let outcome = record.and_then(|it| it.tool_use_result.or(it.attachment?.content));

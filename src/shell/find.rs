@@ -18,7 +18,7 @@ pub struct Find {
     pub spellings: Vec<String>,
     /// It removes files, rather than only editing them.
     pub removes: bool,
-    pub min_depth: usize,
+    min_depth: usize,
     pub max_depth: usize,
     /// A test that we do not evaluate, such as `-newer`, may spare some of what seems to match.
     pub is_approximate: bool,
@@ -35,6 +35,7 @@ pub struct Candidate<'a> {
     pub kind: char,
     pub size: u64,
     pub age_in_seconds: i64,
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,7 +80,9 @@ impl Effect {
 impl Find {
     pub fn judge(&self, candidate: &Candidate) -> Verdict {
         let mut verdict = Verdict::default();
-        self.expression.holds(candidate, &mut verdict);
+        if candidate.depth >= self.min_depth {
+            self.expression.holds(candidate, &mut verdict);
+        }
         verdict.is_pruned &= self.can_prune;
         verdict
     }
@@ -192,7 +195,7 @@ pub(super) fn effect_on_input(
                 effect = Some(if recursive { Effect::RemoveTree } else { Effect::Remove });
             }
             Harm::Edits(place) | Harm::Overwrites(place) if place == input => {
-                effect = Some(Effect::Edit)
+                effect = Some(Effect::Edit);
             }
             other => others.push(other),
         }

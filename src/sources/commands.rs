@@ -45,7 +45,7 @@ impl Reporter<'_> {
             match harm {
                 Harm::Removes { place, .. } => removes.extend(self.target(place, "")),
                 Harm::Overwrites(place) | Harm::Edits(place) => {
-                    changes.extend(self.target(place, ""))
+                    changes.extend(self.target(place, ""));
                 }
                 Harm::Moves(transfer) | Harm::Copies(transfer) => {
                     for (from, to) in self.landings(transfer) {

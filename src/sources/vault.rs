@@ -1,5 +1,6 @@
 //! Our own vault, read like any other store.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -54,7 +55,10 @@ fn read(scan: &Scan, vault: &Vault) {
         }
         Some(batch)
     });
-    let mut copies: Vec<_> = batches.flat_map_iter(|it| report_batch(store, vault, it)).collect();
+    let batches: Vec<_> = batches.collect();
+    let outlived = outlived(&batches);
+    let report = |(batch, is_outlived)| report_batch(store, vault, batch, is_outlived);
+    let mut copies: Vec<_> = batches.into_par_iter().zip(outlived).flat_map_iter(report).collect();
     copies.sort_by_key(|copy| copy.digest);
 
     let missing = Mutex::new(0);
@@ -81,8 +85,20 @@ struct Copy {
     sighting: Sighting,
 }
 
+/// For each batch, whether all of its files were copied again later, untouched.
+fn outlived(batches: &[Batch]) -> Vec<bool> {
+    let mut later = HashSet::new();
+    let newest_first = batches.iter().rev().map(|batch| {
+        let states = || batch.records.iter().map(|it| (&it.path, it.digest, it.modified));
+        let is_outlived = states().all(|state| later.contains(&state));
+        later.extend(states());
+        is_outlived
+    });
+    newest_first.collect::<Vec<_>>().into_iter().rev().collect()
+}
+
 /// Reports what a batch tells without bytes, and returns the rest.
-fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
+fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: bool) -> Vec<Copy> {
     let host = &store.scan.host;
     // While another home is read, the user's own vault speaks only of that home's files.
     let is_visiting = !host.reaches(&host.data_dir) && !host.reaches(vault.root());
@@ -103,7 +119,7 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch) -> Vec<Copy> {
         changes.extend(records.iter().filter_map(|it| it.path.clone()).chain(uncopied.clone()));
     }
     // The guard copies before the user answers, so the call may never have run.
-    let has_run = || records.is_empty() || !records.iter().all(Record::is_on_disk);
+    let has_run = || records.is_empty() || !(is_outlived || records.iter().all(Record::is_on_disk));
     if let Some(event) = event(&occasion, removes, changes).filter(|_| has_run()) {
         store.echo(event);
     }

@@ -51,6 +51,32 @@ fn a_delete_piped_in_by_hand_asks_and_counts() {
 }
 
 #[test]
+fn pruning_spares_what_an_undo_needs() {
+    let home = TestHome::new();
+    let file = home.write("notes.md", "my own long notation\n");
+    let request = json!({"tool_name": "Write", "tool_input": {"file_path": file}});
+    home.hook(&[], request.to_string());
+    home.write("notes.md", "replaced\n");
+    let json = |args: &[&str]| -> Value {
+        let output = home.unlose(args).arg("--json").output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
+    };
+    let confirm = |args: &[&str]| {
+        let plan = json(args);
+        json(&[args, &["--confirm", plan["token"].as_str().unwrap()]].concat())
+    };
+    confirm(&["restore", json(&["search", "notation"])["id"].as_str().unwrap()]);
+    assert_eq!(home.read("notes.md"), "my own long notation\n");
+
+    home.write(".config/unlose/config.toml", "[vault]\nkeep_days = 0\ncap_mb = 0\n");
+    std::fs::remove_file(home.path(".local/share/unlose/guard-1/account")).unwrap();
+    home.hook(&[], json!({"tool_name": "Bash", "tool_input": {"command": "ls"}}).to_string());
+    assert!(home.path(".local/share/unlose/guard-1/account").exists(), "it has pruned");
+    confirm(&["undo"]);
+    assert_eq!(home.read("notes.md"), "replaced\n");
+}
+
+#[test]
 fn bad_input_and_arguments_break_nothing_and_show_in_the_status() {
     let home = TestHome::new();
     let deep = "[".repeat(100_000);

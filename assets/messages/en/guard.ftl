@@ -22,8 +22,8 @@ guard-all-copied = { $files ->
    *[other] Each now has a copy. Run `unlose` to get them back.
 }
 guard-some-uncopied = { $files ->
-    [one] 1 file could not be copied and would be lost for good.
-   *[other] { $count } files could not be copied and would be lost for good.
+    [one] 1 file could not be copied, so it may be lost for good.
+   *[other] { $count } files could not be copied, so they may be lost for good.
 }
 guard-not-copied = It could not be copied first.
 guard-too-many = There are too many files to count, and those not counted have no copy.

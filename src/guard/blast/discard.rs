@@ -31,7 +31,7 @@ impl Blast {
             }
             match &discard.work {
                 Work::Untracked(clean) => {
-                    paths.iter().for_each(|path| self.clean(&tree, path, clean))
+                    paths.iter().for_each(|path| self.clean(&tree, path, clean));
                 }
                 work => self.revert(&tree, &paths, work)?,
             }

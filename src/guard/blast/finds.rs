@@ -32,9 +32,8 @@ impl Blast {
             };
             let age_in_seconds = self.now.duration_since(disk::modified(&metadata)).as_secs();
             let candidate =
-                Candidate { path: &spelled, kind, size: metadata.len(), age_in_seconds };
-            let verdict =
-                (depth >= find.min_depth).then(|| find.judge(&candidate)).unwrap_or_default();
+                Candidate { path: &spelled, kind, size: metadata.len(), age_in_seconds, depth };
+            let verdict = find.judge(&candidate);
             // `rm` refuses `.`, and goes on to what is in it.
             let takes_tree =
                 verdict.effect == Some(Effect::RemoveTree) && spelled.file_name().is_some();

@@ -4,7 +4,8 @@ mod discard;
 mod finds;
 mod places;
 mod rebuildable;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod transfer;
 mod work_tree;
@@ -212,7 +213,7 @@ impl Blast {
             Ok(_) if self.moves.iter().any(|(from, _)| path.starts_with(from)) => {}
             Ok(metadata) => self.add(path, &metadata, Fate::Changed),
             Err(_) if self.moves.iter().any(|(_, to)| path.starts_with(to)) => {
-                self.is_unsure = true
+                self.is_unsure = true;
             }
             Err(_) => self.created.push(path),
         }

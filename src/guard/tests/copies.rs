@@ -16,10 +16,11 @@ fn a_command_is_an_event_only_once_it_has_run() {
     home.agent("a").proposes("rm -r drafts");
     assert_eq!(home.scan().events, []);
 
-    home.sh("rm -r drafts");
+    home.agent("a").run("rm -rf drafts");
     let timeline = home.scan();
+    assert_eq!(timeline.events.len(), 1);
     let losses = crate::timeline::losses(&timeline, &home.host());
-    assert_eq!(losses[0].cause.as_ref().unwrap().action, Action::Ran("rm -r drafts".into()));
+    assert_eq!(losses[0].cause.as_ref().unwrap().action, Action::Ran("rm -rf drafts".into()));
     assert_eq!(losses[0].copy.as_ref().unwrap().text(), "text");
 }
 

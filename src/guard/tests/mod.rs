@@ -63,7 +63,7 @@ impl Agent<'_> {
 
     fn write(&self, file: &str, text: &str) -> Option<String> {
         self.call("Write", json!({"file_path": file, "content": text}), || {
-            drop(self.home.write(file, text))
+            drop(self.home.write(file, text));
         })
     }
 

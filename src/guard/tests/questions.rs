@@ -15,7 +15,7 @@ fn a_delete_is_told_with_its_count_size_paths_and_copies() {
       ~/p/3.md (copy kept)
       ~/p/4.md (copy kept)
       and 2 more
-    1 file could not be copied and would be lost for good.
+    1 file could not be copied, so it may be lost for good.
     Left out because a build can make it again: ~/p/node_modules
     ");
 }
@@ -51,6 +51,22 @@ fn work_under_the_name_of_a_build_folder_is_still_work() {
     home.sh("git init -q p; mkdir p/build; echo x > p/build/make.sh; git -C p add .; git init -q build/app; echo x > build/app/a");
     assert!(home.agent("a").proposes("rm -r p/build").is_some());
     assert!(home.agent("a").proposes("rm -r build").is_some());
+}
+
+#[test]
+fn a_mirror_asks_about_what_its_source_lacks() {
+    let home = TestHome::new();
+    ["from/both", "to/both", "to/extra"].iter().for_each(|file| drop(home.write(file, file)));
+    assert_eq!(home.agent("a").proposes("rsync -a from/ to"), None);
+    let asked = home.agent("a").proposes("rsync -a --delete from/ to").unwrap();
+    assert!(asked.contains("1 file") && asked.contains("~/to/extra"), "{asked}");
+}
+
+#[test]
+fn a_delete_in_a_command_too_tangled_to_read_still_asks() {
+    let home = TestHome::new();
+    let command = format!("rm -r a{}", " && true".repeat(500));
+    assert!(home.agent("a").proposes(&command).unwrap().contains("Cannot work out"));
 }
 
 #[test]
