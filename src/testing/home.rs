@@ -2,9 +2,8 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 pub struct TestHome {
     root: PathBuf,
@@ -91,8 +90,10 @@ impl TestHome {
 }
 
 /// A child process that ends when this is dropped.
-pub struct Running(Child);
+#[cfg(unix)]
+pub struct Running(std::process::Child);
 
+#[cfg(unix)]
 impl TestHome {
     /// Runs a bash script, and leaves its shell waiting with whatever it has opened.
     pub fn start(&self, script: &str) -> Running {
@@ -101,6 +102,9 @@ impl TestHome {
 
     /// Like [`Self::start`], with the shell passing for another program.
     pub fn start_as(&self, program: &str, script: &str) -> Running {
+        use std::io::{BufRead, BufReader};
+        use std::process::Stdio;
+
         let mut command = self.command("bash");
         let script = format!("{script}\necho; read -r _");
         command.args(["-c", r#"exec -a "$0" bash -euc "$1""#, program, &script]);
@@ -111,12 +115,14 @@ impl TestHome {
     }
 }
 
+#[cfg(unix)]
 impl Running {
     pub fn pid(&self) -> u32 {
         self.0.id()
     }
 }
 
+#[cfg(unix)]
 impl Drop for Running {
     /// Waiting closes the child's input, which also ends any children of its own that read it.
     fn drop(&mut self) {

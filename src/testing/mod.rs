@@ -6,7 +6,9 @@ mod sample;
 use proptest::prelude::{Just, Strategy, any, prop_oneof};
 use proptest::test_runner::{Config, RngSeed};
 
-pub use home::{Running, TestHome};
+#[cfg(unix)]
+pub use home::Running;
+pub use home::TestHome;
 pub use sample::Sample;
 
 use crate::content::Contents;

@@ -46,6 +46,7 @@ pub enum StoreKind {
     Backups,
     Repository,
     Trash,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has this store"))]
     HeldOpen,
     Vault,
 }

@@ -100,3 +100,24 @@ pub fn fuzz(bytes: &[u8]) {
     }
     assert!(places_in(bytes, Path::new("/home/dev")).iter().all(|place| place.is_absolute()));
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    const LOG: &str = r#"{"type":"user","message":{"content":"Tidy up"},"cwd":"/home/dev/a"}
+{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"command":"rm -r ~/c"}}]}}
+{"type":"event_msg","payload":{"type":"task_started","file_path":"b"}}
+"#;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_cut_or_altered_log_is_survived(end in 0..LOG.len(), at: usize, byte: u8) {
+            let mut log = LOG.as_bytes()[..=end].to_vec();
+            log[at % (end + 1)] = byte;
+            super::fuzz(&log);
+        }
+    }
+}

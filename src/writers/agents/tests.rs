@@ -1,12 +1,11 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::host::Clock;
-use crate::testing::{Running, TestHome, seeded};
+use crate::testing::{Running, TestHome};
 use crate::vault::Rescue;
 use crate::writers::{Blocker, check};
 
@@ -234,18 +233,4 @@ fn a_background_session_is_stopped_through_its_own_program() {
 
     stop(&home.host(), &running(&home.host())[0], &Rescue::default()).unwrap();
     assert_eq!(home.read("asked"), "stop 4efa9862\n");
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_cut_or_altered_log_is_survived(end: usize, at: usize, byte: u8) {
-        let edit = call(json!({ "file_path": "/a/b", "command": "rm -r ~/c" }));
-        let mut log = format!("{}\n{edit}\n", text("user", "Tidy up")).into_bytes();
-        log.truncate(1 + end % log.len());
-        let at = at % log.len();
-        log[at] = byte;
-        log::fuzz(&log);
-    }
 }
