@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::history::History;
 use super::{coincide, not_before};
 use crate::timeline::{Action, Event, GitMove, Target, Timeline};
 
@@ -36,13 +37,20 @@ impl<'t> Causes<'t> {
     }
 
     /// What removed a file that was last seen at `seen`, and was gone by `gone`.
-    pub fn of_removal(&self, path: &Path, seen: Timestamp, gone: Timestamp) -> Option<Arc<Event>> {
+    pub fn of_removal(
+        &self,
+        history: &History,
+        seen: Timestamp,
+        gone: Timestamp,
+    ) -> Option<Arc<Event>> {
         let fits = |event: &Event| match event.action {
             // An editor may notice long after.
             Action::SawDeletion => not_before(event.time, seen),
+            // Git leaves in place what it still expects.
+            Action::Git(..) if history.is_tracked() => false,
             _ => lies_between(event, seen, gone),
         };
-        let suspects = covering(&self.removals, path).filter(|(_, event)| fits(event));
+        let suspects = covering(&self.removals, history.path).filter(|(_, event)| fits(event));
         let likeliest = suspects.min_by_key(|&(depth, event)| {
             (event.session.is_none(), event.time < seen, Reverse(depth), event.time)
         });

@@ -36,7 +36,7 @@ pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Los
         .traces_of(history.path)
         .find(|trace| trace.fact == Fact::Absent && trace.time > seen);
     let gone = absent.map_or(folder_changed, |trace| trace.time.min(folder_changed));
-    let cause = causes.of_removal(history.path, seen, gone);
+    let cause = causes.of_removal(history, seen, gone);
     let copy = best_copy(history);
     if let (None, Some(copy)) = (&cause, copy) {
         let left_behind_in_git = copy.is_committed() && !history.is_tracked();

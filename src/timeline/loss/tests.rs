@@ -140,6 +140,15 @@ fn a_copy_made_after_the_loss_is_not_taken_for_a_rename() {
 }
 
 #[test]
+fn a_reset_is_not_blamed_for_a_later_removal() {
+    let home = TestHome::new();
+    home.play(&format!("{COMMITTED} step rm plan.md; step git reset -q --hard; now; rm plan.md"));
+    let causes: Vec<_> =
+        losses(&home.scan(), &home.host()).into_iter().map(|loss| loss.cause).collect();
+    assert_eq!(causes, [None]);
+}
+
+#[test]
 fn a_wiped_work_tree_is_one_incident() {
     let home = TestHome::new();
     home.play(&format!("{COMMITTED} now; rm -r plan.md src"));
