@@ -226,6 +226,17 @@ impl Contents {
         content
     }
 
+    /// Like [`Self::fetchable`] for an image or the like, which is not searched even if it lacks a NUL.
+    pub fn fetchable_binary(
+        &self,
+        bytes: &[u8],
+        fetch: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Content {
+        let content = self.binary(Digest::of(bytes), bytes.len() as u64);
+        content.0.origins.lock().push(Origin::Fetch(Arc::new(fetch)));
+        content
+    }
+
     /// The whole of a file that has been read.
     pub fn in_file(&self, bytes: &[u8], file: &Path) -> Content {
         let content = self.identify(bytes);
@@ -236,14 +247,13 @@ impl Contents {
     /// The whole of a file that is binary or too large to load.
     pub fn streamed(&self, file: &Path) -> io::Result<Content> {
         let (digest, size) = Digest::of_file(file)?;
-        let content = self
-            .known
-            .lock()
-            .entry(digest)
-            .or_insert_with(|| Content::new(digest, size, None))
-            .clone();
+        let content = self.binary(digest, size);
         content.also_at(file.to_owned());
         Ok(content)
+    }
+
+    fn binary(&self, digest: Digest, size: u64) -> Content {
+        self.known.lock().entry(digest).or_insert_with(|| Content::new(digest, size, None)).clone()
     }
 
     fn identify(&self, bytes: &[u8]) -> Content {

@@ -28,7 +28,10 @@ pub fn fold_onto(folded: &mut String, text: &str) {
 }
 
 fn fold_word(folded: &mut String, word: &str) {
-    if word.is_ascii() {
+    // Whole Hangul syllables and ideographs have nothing to fold, and normalising them is slow.
+    if word.is_ascii()
+        || word.chars().all(|c| matches!(c, '\0'..='\x7f' | '–' | '—' | '가'..='힣' | '一'..='鿿'))
+    {
         let start = folded.len();
         folded.push_str(word);
         return folded[start..].make_ascii_lowercase();

@@ -205,7 +205,7 @@ impl Scene<'_> {
         let (log, offset, length) =
             (self.log.file.clone(), self.line.offset, self.line.bytes.len());
         let fetch = move || fetch_image(&log, offset, length);
-        let content = self.log.store.scan.contents.fetchable(&bytes, fetch);
+        let content = self.log.store.scan.contents.fetchable_binary(&bytes, fetch);
         Some(Touch::Viewed(content, if is_original { Fidelity::Exact } else { Fidelity::Partial }))
     }
 
