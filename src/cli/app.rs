@@ -18,11 +18,14 @@ pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
             search::run(search::Args::literal(text), context)
         };
     }
-    let record =
-        tui::run(host.clone(), Words::new(words.language(), host), filter.clone(), &text.join(" "))
-            .map_err(|error| {
-                Failure::error(say!(words, "terminal-failed", reason = error.to_string()))
-            })?;
+    let record = tui::run(
+        host.clone(),
+        Words::new(words.language(), host),
+        filter.clone(),
+        context.deep,
+        &text.join(" "),
+    )
+    .map_err(|error| Failure::error(say!(words, "terminal-failed", reason = error.to_string())))?;
     record.iter().try_for_each(|sentence| writeln!(io::stdout(), "{sentence}"))?;
     Ok(Exit::Done)
 }

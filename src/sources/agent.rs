@@ -50,12 +50,18 @@ impl<'a> Session<'a> {
     pub fn ran(&self, command: &str, folder: Option<&str>, time: Timestamp) {
         let named = folder.map(|folder| self.cwd.clone().unwrap_or_default().join(folder));
         let cwd = named.as_deref().or(self.cwd.as_deref());
-        self.store.ran(Ran { command, cwd, time, actor: self.agent, session: self.id.as_deref() });
+        self.store.ran(Ran {
+            command,
+            cwd,
+            began: time,
+            time,
+            actor: self.agent,
+            session: self.id.as_deref(),
+        });
     }
 
     fn event(&self, action: Action, time: Timestamp) -> Event {
-        let (actor, session) = (self.agent.to_owned(), self.id.clone());
-        Event { time, actor, session, action, removes: Vec::new(), changes: Vec::new() }
+        Event { session: self.id.clone(), ..Event::new(time, self.agent, action) }
     }
 }
 

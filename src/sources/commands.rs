@@ -17,7 +17,8 @@ pub struct Ran<'a> {
     pub command: &'a str,
     /// As recorded, before any `--map`.
     pub cwd: Option<&'a Path>,
-    /// When it began.
+    pub began: Timestamp,
+    /// When it ended, if the log says so.
     pub time: Timestamp,
     pub actor: &'a str,
     pub session: Option<&'a str>,
@@ -73,12 +74,11 @@ impl Reporter<'_> {
         let deletes = harms.iter().any(|harm| matches!(harm, Harm::Removes { .. }));
         if deletes || !removes.is_empty() || !changes.is_empty() {
             self.event(Event {
-                time: ran.time,
-                actor: ran.actor.into(),
+                began: ran.began,
                 session: ran.session.map(Into::into),
-                action: Action::Ran(ran.command.into()),
                 removes,
                 changes,
+                ..Event::new(ran.time, ran.actor, Action::Ran(ran.command.into()))
             });
         }
     }

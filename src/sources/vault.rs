@@ -140,12 +140,10 @@ fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> O
         _ => return None,
     };
     (!removes.is_empty() || !changes.is_empty()).then(|| Event {
-        time: occasion.time,
-        actor: "Claude".into(),
         session: occasion.session.clone(),
-        action,
         removes: removes.into_iter().map(Target::Path).collect(),
         changes: changes.into_iter().map(Target::Path).collect(),
+        ..Event::new(occasion.time, "Claude", action)
     })
 }
 

@@ -10,8 +10,10 @@ const ECHO_DELAY: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
-    /// When it began. Copies taken just before it are dated no later than this.
+    /// Copies taken just before it are dated no later than this.
     pub time: Timestamp,
+    /// A long command is dated by its end, and may have done its harm at any time since this.
+    pub began: Timestamp,
     /// The program that did it or saw it, as users know it: "Claude", "git", "PyCharm".
     pub actor: String,
     /// The agent session, if an agent did it.
@@ -24,6 +26,12 @@ pub struct Event {
 }
 
 impl Event {
+    /// An event that took no time and has no targets yet.
+    pub fn new(time: Timestamp, actor: impl Into<String>, action: Action) -> Self {
+        let (removes, changes) = (Vec::new(), Vec::new());
+        Self { time, began: time, actor: actor.into(), session: None, action, removes, changes }
+    }
+
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
         self.removes.iter().chain(&self.changes)
     }

@@ -41,13 +41,19 @@ use crate::words::Words;
 const TICK: Duration = Duration::from_millis(100);
 
 /// Runs the app until the user leaves it. Returns what it wrote, in sentences to leave on the terminal.
-pub fn run(host: Host, words: Words, filter: Filter, search: &str) -> io::Result<Vec<String>> {
+pub fn run(
+    host: Host,
+    words: Words,
+    filter: Filter,
+    deep: bool,
+    search: &str,
+) -> io::Result<Vec<String>> {
     let mut terminal = Terminal::borrow()?;
     let mut state = State::new(host.into(), Arc::new(words), filter, terminal.screen.size()?);
     terminal.screen.draw(|frame| views::draw(frame, &state))?;
 
     let (sender, messages) = mpsc::channel();
-    let workers = Workers::start(&state, sender.clone());
+    let workers = Workers::start(&state, deep, sender.clone());
     let mut effects = update::start(&mut state, search);
     effects.drain(..).for_each(|effect| workers.carry_out(effect));
     state.theme = Theme::detect(&state.host);

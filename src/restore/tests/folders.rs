@@ -31,12 +31,9 @@ impl Story<'_> {
 
     fn ran(&self, time: i64, command: &str, removes: &str) {
         self.1.event(Event {
-            time: minute(time),
-            actor: "Claude".into(),
             session: Some("session".into()),
-            action: timeline::Action::Ran(command.into()),
             removes: vec![Target::Path(self.0.path(removes))],
-            changes: Vec::new(),
+            ..Event::new(minute(time), "Claude", timeline::Action::Ran(command.into()))
         });
     }
 }

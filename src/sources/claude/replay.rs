@@ -118,12 +118,9 @@ impl<'a, 's> Replay<'a, 's> {
                 file.overwrite(overwrite, time);
                 if self.claim(&call) {
                     self.store.event(Event {
-                        time,
-                        actor: ACTOR.into(),
                         session: call.session,
-                        action: Action::Overwrote,
-                        removes: Vec::new(),
                         changes: vec![Target::Path(path.to_owned())],
+                        ..Event::new(time, ACTOR, Action::Overwrote)
                     });
                 }
             }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
 use serde_json::value::RawValue;
 
 use super::bash::{self, Ending, Run};
@@ -30,6 +31,7 @@ pub enum Call {
     Bash {
         command: String,
         cwd: Option<String>,
+        began: Option<Timestamp>,
     },
     Other,
 }
@@ -43,7 +45,7 @@ pub enum FileTool {
 }
 
 impl Call {
-    pub fn new(block: &Block, cwd: Option<&str>, line: &Line) -> Self {
+    pub fn new(block: &Block, cwd: Option<&str>, began: Option<Timestamp>, line: &Line) -> Self {
         let Some((name, input)) = block.name.and_then(Text::escaped).zip(block.input) else {
             return Self::Other;
         };
@@ -55,7 +57,7 @@ impl Call {
             "Bash" => {
                 let command = line.parse_part::<Input>(input).and_then(|it| string(it.command));
                 let cwd = cwd.map(str::to_owned);
-                return command.map_or(Self::Other, |command| Self::Bash { command, cwd });
+                return command.map_or(Self::Other, |command| Self::Bash { command, cwd, began });
             }
             _ => return Self::Other,
         };
@@ -92,8 +94,8 @@ impl Scene<'_> {
         let failed = block.is_error == Some(true);
         let shown = || block.content.and_then(Text::get).unwrap_or_default();
         let (tool, input) = match call {
-            Some(Call::Bash { command, cwd }) => {
-                let run = Run::new(self.call_id(id), command, cwd);
+            Some(Call::Bash { command, cwd, began }) => {
+                let run = Run::new(self.call_id(id), command, cwd, began);
                 let spills = self.log.spill_folder();
                 return Some(Deed::Ran(Box::new(match outcome {
                     _ if failed => run.failed(&shown())?,
@@ -119,7 +121,7 @@ impl Scene<'_> {
         let command = prompt.strip_prefix("<bash-input>")?.strip_suffix("</bash-input>")?;
         // The shell takes the mark for a negation, and people see who it was that ran the command.
         let (command, cwd) = (format!("! {}", command.trim()), self.cwd.map(str::to_owned));
-        Some(Deed::Ran(Box::new(Run::new(self.call_id(uuid?.escaped()?), command, cwd))))
+        Some(Deed::Ran(Box::new(Run::new(self.call_id(uuid?.escaped()?), command, cwd, None))))
     }
 
     pub fn attachment(&self, attachment: &RawValue) -> Option<Deed> {

@@ -190,7 +190,10 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
         };
         for block in blocks {
             if let Some(id) = block.id.and_then(Text::escaped) {
-                self.calls.insert(id.to_owned(), Call::new(block, self.cwd.as_deref(), line));
+                self.calls.insert(
+                    id.to_owned(),
+                    Call::new(block, self.cwd.as_deref(), record.timestamp, line),
+                );
             }
         }
     }

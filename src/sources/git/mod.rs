@@ -33,12 +33,23 @@ pub use shadow::{read_shadow, shadow_work_tree};
 
 use self::config::Config;
 use self::layout::{Layout, State};
-use super::{Folder, Reporter, Scan, Source};
+use super::{Folder, Home, Reporter, Scan, Source};
 use crate::timeline::{Store, StoreKind};
 
 pub struct Git;
 
 impl Source for Git {
+    /// Someone who expects a repository here should be told that there is none.
+    fn read_home(&self, scan: &Scan, home: &Home) {
+        let mut nearby = scan.host.cwd.ancestors().filter(|folder| scan.host.reaches(folder));
+        if home.is_own()
+            && scan.host.reaches(&scan.host.cwd)
+            && !nearby.any(|folder| folder.join(".git").symlink_metadata().is_ok())
+        {
+            scan.look_for(store(&scan.host.cwd.join(".git")));
+        }
+    }
+
     fn read_folder(&self, scan: &Scan, folder: &Folder) {
         if let Some(layout) = Layout::of(&scan.host, folder) {
             read(scan, layout);
@@ -48,9 +59,12 @@ impl Source for Git {
 
 fn read(scan: &Scan, layout: Layout) {
     if scan.claim(&layout.git_dir) {
-        let store = Store::new("git", "git", StoreKind::Repository, &layout.git_dir);
-        agenda::read(scan.report(store), layout);
+        agenda::read(scan.report(store(&layout.git_dir)), layout);
     }
+}
+
+fn store(git_dir: &Path) -> Store {
+    Store::new("git", "git", StoreKind::Repository, git_dir)
 }
 
 /// The folder on this machine that a repository was cloned from.

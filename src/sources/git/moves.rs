@@ -137,11 +137,8 @@ fn event(store: Reporter, checkout: &Checkout, kind: GitMove, time: Timestamp, m
     // What a switch or a rebase removes is safe in a commit.
     let removes_work = matches!(kind, GitMove::Reset | GitMove::Stash);
     store.event(Event {
-        time,
-        actor: "git".into(),
-        session: None,
-        action: Action::Git(kind, message.into()),
         removes: if removes_work { work_tree.clone() } else { Vec::new() },
         changes: work_tree,
+        ..Event::new(time, "git", Action::Git(kind, message.into()))
     });
 }

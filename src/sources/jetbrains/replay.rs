@@ -88,14 +88,7 @@ impl<'a> Replay<'a> {
         }
         if !removes.is_empty() {
             let (time, actor) = (set.time, self.program.to_owned());
-            self.store.event(Event {
-                time,
-                actor,
-                session: None,
-                action: Action::SawDeletion,
-                removes,
-                changes: Vec::new(),
-            });
+            self.store.event(Event { removes, ..Event::new(time, actor, Action::SawDeletion) });
         }
     }
 

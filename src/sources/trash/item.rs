@@ -68,12 +68,8 @@ fn read_whole(store: Reporter, trash: &Path, mut level: Vec<Item>) {
 impl Item {
     fn event(&self, actor: &str) -> Option<Event> {
         Some(Event {
-            time: self.deleted,
-            actor: actor.to_owned(),
-            session: None,
-            action: Action::SawDeletion,
             removes: vec![Target::Path(self.origin.clone()?)],
-            changes: Vec::new(),
+            ..Event::new(self.deleted, actor, Action::SawDeletion)
         })
     }
 

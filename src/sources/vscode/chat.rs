@@ -184,12 +184,9 @@ impl Session<'_> {
         match (step.kind.as_str(), path, self.locate(&step.old_uri).zip(self.locate(&step.new_uri)))
         {
             ("delete", Some(path), _) => self.store.event(Event {
-                time,
-                actor: self.root.program.clone(),
                 session: Some(self.id.to_owned()),
-                action: Action::Deleted,
                 removes: vec![Target::Path(path)],
-                changes: Vec::new(),
+                ..Event::new(time, self.root.program.clone(), Action::Deleted)
             }),
             ("rename", _, Some((from, to))) => self.store.trace(from, time, Fact::MovedTo(to)),
             _ => {}

@@ -76,7 +76,7 @@ impl<'t> Causes<'t> {
         let suspects =
             suspects.filter(|event| event.action != Action::Overwrote || event.time >= good);
         let likeliest = suspects.max_by_key(|event| {
-            (event.session.is_some(), (good..=damaged).contains(&event.time), event.time)
+            (event.session.is_some(), event.time >= good && event.began <= damaged, event.time)
         });
         likeliest.cloned()
     }
@@ -86,7 +86,7 @@ fn lies_between(event: &Event, start: Timestamp, end: Timestamp) -> bool {
     match event.action {
         // Git's events cover a whole work tree, so only their timing ties them to one file.
         Action::Git(..) => coincide(event.time, start) || coincide(event.time, end),
-        _ => not_before(event.time, start) && not_before(end, event.time),
+        _ => not_before(event.time, start) && not_before(end, event.began),
     }
 }
 

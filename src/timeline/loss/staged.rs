@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::{Loss, LossState, coincide, not_before};
+use super::{Loss, LossState, not_before};
 use crate::timeline::{Action, GitMove, Seen, Standing, StoreId, Timeline, Version};
 
 pub fn losses(timeline: &Timeline) -> Vec<Loss> {
@@ -36,7 +36,8 @@ pub fn losses(timeline: &Timeline) -> Vec<Loss> {
         }
         let by_an_agent = timeline.events.iter().find(|event| {
             event.session.is_some()
-                && coincide(event.time, reset.time)
+                && not_before(reset.time, event.began)
+                && not_before(event.time, reset.time)
                 && event.targets().any(|target| target.covers(repository))
         });
         let cause = by_an_agent.unwrap_or(reset);

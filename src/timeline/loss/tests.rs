@@ -1,5 +1,7 @@
 #![cfg(unix)]
 
+use serde_json::json;
+
 use super::*;
 use crate::testing::{Sample, TestHome};
 
@@ -146,6 +148,29 @@ fn a_reset_is_not_blamed_for_a_later_removal() {
     let causes: Vec<_> =
         losses(&home.scan(), &home.host()).into_iter().map(|loss| loss.cause).collect();
     assert_eq!(causes, [None]);
+}
+
+#[test]
+fn a_long_command_is_blamed_for_what_it_removed_at_its_start() {
+    let home = TestHome::new();
+    home.play("step save a.md < <(essay a); step rm a.md");
+    let removed = disk::modified(&home.path("project").metadata().unwrap());
+    let record = |minutes, role, block: serde_json::Value| {
+        let time = removed + SignedDuration::from_mins(minutes);
+        let message = json!({ "role": role, "content": [block] });
+        json!({ "type": role, "timestamp": time, "cwd": home.path("project"), "sessionId": "s", "message": message })
+    };
+    let input = json!({ "command": "rm a.md && npm install" });
+    let call = record(
+        0,
+        "assistant",
+        json!({ "type": "tool_use", "id": "1", "name": "Bash", "input": input }),
+    );
+    let result =
+        record(5, "user", json!({ "type": "tool_result", "tool_use_id": "1", "content": "" }));
+    home.write(".claude/projects/p/s.jsonl", format!("{call}\n{result}\n"));
+    let cause = losses(&home.scan(), &home.host()).remove(0).cause.unwrap();
+    assert_eq!(home.words().event(&cause), "Claude ran `rm a.md && npm install`");
 }
 
 #[test]

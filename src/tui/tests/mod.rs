@@ -50,7 +50,7 @@ impl App {
         let words = Arc::new(Words::new(language, &host));
         let mut state = State::new(host.into(), words, Filter::default(), size);
         let (sender, messages) = mpsc::channel();
-        let workers = Workers::start(&state, sender);
+        let workers = Workers::start(&state, true, sender);
         update::start(&mut state, "").into_iter().for_each(|effect| workers.carry_out(effect));
         let mut app = Self { state, workers, messages, clipboard: None, has_quit: false, home };
         app.settle();

@@ -33,6 +33,8 @@ struct Shared {
     host: Arc<Host>,
     words: Arc<Words>,
     filter: Filter,
+    /// Whether to read all old history, however much there is.
+    deep: bool,
     index: Arc<Index>,
     answers: Sender<Message>,
     newest_search: AtomicU64,
@@ -40,11 +42,12 @@ struct Shared {
 }
 
 impl Workers {
-    pub fn start(state: &State, answers: Sender<Message>) -> Self {
+    pub fn start(state: &State, deep: bool, answers: Sender<Message>) -> Self {
         let shared = Arc::new(Shared {
             host: state.host.clone(),
             words: state.words.clone(),
             filter: state.filter.clone(),
+            deep,
             index: Arc::default(),
             answers,
             newest_search: AtomicU64::new(0),

@@ -23,6 +23,8 @@ const PAUSE_FACTOR: u32 = 6;
 const RESCAN_PAUSE: Duration = Duration::from_secs(5);
 /// Short-lived evidence is copied no later than this, even if old history is still being read.
 const RESCUE_AFTER: Duration = Duration::from_secs(2);
+/// Dozens of large clones would otherwise fill the memory with old history.
+const DEEP_PASS_BUDGET: Duration = Duration::from_secs(30);
 
 pub fn serve(shared: &Shared, requests: &Receiver<Effect>) {
     if let Some(restore) = restore::interrupted(&shared.host) {
@@ -38,7 +40,7 @@ fn scan(shared: &Shared, mut pause: Duration) {
         Host::clone(&shared.host),
         Contents::watched_by([shared.index.onlooker()]),
     ));
-    let finished = run_apart(scan.clone());
+    let finished = run_apart(scan.clone(), (!shared.deep).then_some(DEEP_PASS_BUDGET));
     let (mut shown, mut rescue_due) = (0, Some(Instant::now() + RESCUE_AFTER));
     while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
         let began = Instant::now();
@@ -55,12 +57,12 @@ fn scan(shared: &Shared, mut pause: Duration) {
 }
 
 /// The scan has threads of its own, so that searching and planning never queue behind it.
-fn run_apart(scan: Arc<Scan>) -> Receiver<()> {
+fn run_apart(scan: Arc<Scan>, budget: Option<Duration>) -> Receiver<()> {
     let (running, finished) = mpsc::channel();
     std::thread::spawn(move || {
         match rayon::ThreadPoolBuilder::new().build() {
-            Ok(threads) => threads.install(|| scan.run(None)),
-            Err(_) => scan.run(None),
+            Ok(threads) => threads.install(|| scan.run(budget)),
+            Err(_) => scan.run(budget),
         }
         drop(running);
     });

@@ -24,6 +24,7 @@ pub struct Run {
     command: String,
     /// As recorded.
     cwd: Option<PathBuf>,
+    began: Option<Timestamp>,
     ending: Ending,
     /// Without blank lines at its start or white space at its end. Errors may be mixed in.
     output: String,
@@ -49,11 +50,17 @@ pub fn may_matter(command: &str) -> bool {
 }
 
 impl Run {
-    pub fn new(call: CallId, command: String, cwd: Option<String>) -> Self {
+    pub fn new(
+        call: CallId,
+        command: String,
+        cwd: Option<String>,
+        began: Option<Timestamp>,
+    ) -> Self {
         Self {
             call,
             command,
             cwd: cwd.map(PathBuf::from),
+            began,
             ending: Ending::Unknown,
             output: String::new(),
             is_cut_short: false,
@@ -104,6 +111,7 @@ impl Run {
         let ran = Ran {
             command: &self.command,
             cwd: self.cwd.as_deref(),
+            began: self.began.map_or(time, |began| began.min(time)),
             time,
             actor: ACTOR,
             session: self.call.session.as_deref(),
@@ -142,12 +150,11 @@ impl Run {
         let (removes, changes) = diff::targets(replay, &self.diff);
         if !harms.is_empty() && removes.len() + changes.len() > 0 {
             replay.store.event(Event {
-                time: ran.time,
-                actor: ACTOR.into(),
+                began: ran.began,
                 session: self.call.session.clone(),
-                action: Action::Ran(self.command.clone()),
                 removes,
                 changes,
+                ..Event::new(ran.time, ACTOR, Action::Ran(self.command.clone()))
             });
         }
     }
