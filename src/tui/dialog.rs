@@ -17,7 +17,7 @@ const TYPE_AHEAD: SignedDuration = SignedDuration::from_millis(400);
 
 pub enum Dialog {
     Help,
-    Place(Place),
+    Place(Box<Place>),
     /// A plan is being made; if for the second time, this is why.
     Planning(Option<String>),
     Review(Box<Review>),

@@ -93,7 +93,7 @@ impl Preview {
         self.top = match distance {
             isize::MIN => (0, 0),
             isize::MAX => end,
-            ..0 => self.lines_above(self.top, distance.unsigned_abs(), size),
+            up if up < 0 => self.lines_above(self.top, distance.unsigned_abs(), size),
             _ => self.lines_below(self.top, distance.unsigned_abs(), size),
         }
         .min(end);

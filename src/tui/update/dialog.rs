@@ -178,11 +178,11 @@ impl Turn<'_> {
     }
 
     fn accept_place(&mut self) {
-        let Some(Dialog::Place(Place { purpose, input, .. })) = &self.state.dialog else { return };
+        let Some(Dialog::Place(place)) = &self.state.dialog else { return };
         // A file manager pastes a path in quotes.
-        let typed = input.value().trim().trim_matches(['"', '\'']);
+        let typed = place.input.value().trim().trim_matches(['"', '\'']);
         let path = self.state.host.absolute(Path::new(typed));
-        match purpose {
+        match &place.purpose {
             _ if typed.is_empty() => {}
             PlaceFor::Saving(order) => {
                 self.work(Job::Save(order.clone(), path), say!(self.state.words, "working-saving"))
@@ -225,7 +225,7 @@ impl Turn<'_> {
 
     pub(super) fn not_saved(&mut self, problem: String) {
         if let Some(Dialog::Place(place)) = self.dialog_before_work() {
-            self.open(Dialog::Place(Place { problem: Some(problem), ..place }));
+            self.open(Dialog::Place(Place { problem: Some(problem), ..*place }.into()));
         }
     }
 

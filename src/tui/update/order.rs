@@ -83,7 +83,7 @@ impl Turn<'_> {
 
     fn ask_place(&mut self, purpose: PlaceFor, suggestions: Vec<String>) {
         let input = Input::new(suggestions.first().cloned().unwrap_or_default());
-        self.open(Dialog::Place(Place { purpose, input, suggestions, problem: None }));
+        self.open(Dialog::Place(Place { purpose, input, suggestions, problem: None }.into()));
     }
 
     pub(super) fn plan(&mut self, order: Order) {
