@@ -307,7 +307,6 @@ fn sweep_earlier(current: &Page, host: &Host) {
 fn written(rows: &[&Row]) -> Vec<Written> {
     let written = |row: &&Row| Written {
         path: row.path.clone(),
-        action: row.action(),
         kept: row.now.as_ref().map(|now| Id::new(now.content.digest(), Some(&row.path))),
     };
     rows.iter().map(written).collect()

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Action, Purpose};
+use super::Purpose;
 use crate::content::LoadError;
 use crate::timeline::Id;
 use crate::vault::VaultError;
@@ -51,7 +51,6 @@ pub struct Receipt {
 #[derive(Clone, Debug)]
 pub struct Written {
     pub path: PathBuf,
-    pub action: Action,
     /// The id under which the vault has what was there before.
     pub kept: Option<Id>,
 }

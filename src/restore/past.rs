@@ -127,8 +127,8 @@ impl<'t> Past<'t> {
         let head = moments.iter().find(|moment| moment.standing == Standing::Head);
         let history_ends = match head {
             Some(head) => {
-                let same = moments.iter().filter(|it| it.version.id == head.version.id);
-                let written = same.filter(|it| it.standing == Standing::Committed).next_back();
+                let mut same = moments.iter().filter(|it| it.version.id == head.version.id);
+                let written = same.rfind(|it| it.standing == Standing::Committed);
                 Some(written.unwrap_or(head).time)
             }
             None => self.traced(path, &Fact::Retired).max(),
