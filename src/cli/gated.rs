@@ -114,7 +114,7 @@ impl Passage<'_> {
             Some(number) => say!(words, "confirm-number", number = number),
             None => say!(words, "confirm-yes"),
         })?;
-        let is_yes = ["y", "yes", "1"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes));
+        let is_yes = words.means_yes(&answer);
         match self.plan.confirm(if is_yes { Consent::Given } else { Consent::Number(&answer) }) {
             Ok(confirmed) => self.carry_out(confirmed),
             Err(_) => Err(Failure::Told(Exit::Refused, say!(words, "confirm-cancelled"))),

@@ -35,7 +35,7 @@ pub fn run(args: &[OsString], host: &Host) -> Exit {
 }
 
 fn answer(via: Via, host: &Host) -> io::Result<()> {
-    let words = Words::new(Language::of_locale(host.locale.as_deref()), host);
+    let words = Words::new(Language::of_locales(&host.locales), host);
     if io::stdin().is_terminal() {
         note(&say!(words, "guard-hook-by-hand"));
         return Ok(());

@@ -60,7 +60,7 @@ pub struct Options {
 
 impl Options {
     pub fn language(&self, host: &Host) -> Language {
-        self.lang.unwrap_or_else(|| Language::of_locale(host.locale.as_deref()))
+        self.lang.unwrap_or_else(|| Language::of_locales(&host.locales))
     }
 
     pub fn into_context(self, mut host: Host, words: &Words) -> Result<Context, Failure> {

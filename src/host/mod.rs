@@ -36,7 +36,7 @@ pub struct Host {
     pub(crate) data_dir: PathBuf,
     /// Our config folder. It stays the user's own when another home is read.
     pub(crate) config_dir: PathBuf,
-    pub(crate) locale: Option<String>,
+    pub(crate) locales: Vec<String>,
     pub(crate) vars: HashMap<OsString, OsString>,
 }
 
@@ -68,7 +68,7 @@ impl Host {
             std::env::current_dir().ok().or_else(|| vars.get(OsStr::new("PWD")).map(Into::into));
         host.cwd = cwd.unwrap_or(home);
         host.zone = TimeZone::system();
-        host.locale = sys_locale::get_locale();
+        host.locales = sys_locale::get_locales().collect();
         host.vars = vars;
         if !confined {
             host.reach = Reach::Machine;
@@ -94,7 +94,7 @@ impl Host {
             reach: Reach::Confined,
             data_dir: home.join(".local/share/unlose"),
             config_dir: home.join(".config/unlose"),
-            locale: None,
+            locales: Vec::new(),
             vars: HashMap::new(),
         }
     }

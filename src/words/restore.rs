@@ -113,6 +113,11 @@ impl Words {
         format!("{}: {why}", self.full_path(path))
     }
 
+    pub fn means_yes(&self, answer: &str) -> bool {
+        let answer = answer.trim().to_lowercase();
+        say!(self, "confirm-yes-answers").split(' ').any(|yes| yes == answer)
+    }
+
     /// Blockers have words of their own.
     pub fn refusal(&self, refusal: &Refusal) -> String {
         match refusal {

@@ -7,6 +7,7 @@ mod home;
 mod app;
 mod demo;
 mod guard;
+mod languages;
 mod restore;
 mod writers;
 

@@ -159,4 +159,6 @@ confirm-ignore-hint = If you are sure that a process will not write there, add -
 confirm-waiting = Waiting for that to stop. Ctrl+C cancels.
 confirm-number = Type { $number } and press Enter to go ahead. Enter alone cancels:
 confirm-yes = Type y and press Enter to go ahead. Enter alone cancels:
+# The answers that mean yes: in lower case, with spaces between them.
+confirm-yes-answers = y yes 1
 confirm-cancelled = Cancelled. Nothing was changed.

@@ -1,6 +1,7 @@
 //! The app on the demo's accident, with its real workers and a screen in memory.
 
 mod behaviour;
+mod languages;
 mod screens;
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ macro_rules! catalogue {
         catalogue!($language: "common", "stores", "commands", "screen", "restore", "writers", "guard", "demo")
     };
     ($language:literal: $($topic:literal),*) => {
-        concat!($(include_str!(concat!("../../assets/messages/", $language, "/", $topic, ".ftl")), "\n"),*)
+        concat!($(include_str!(concat!("../../../assets/messages/", $language, "/", $topic, ".ftl")), "\n"),*)
     };
 }
 
@@ -19,18 +19,26 @@ pub enum Language {
     #[default]
     #[value(name = "en")]
     English,
+    #[value(name = "ko")]
+    Korean,
+    #[value(name = "es")]
+    Spanish,
 }
 
 impl Language {
-    /// The language of a locale such as `ko-KR` or `es_MX.UTF-8`; English for those we lack.
-    pub fn of_locale(locale: Option<&str>) -> Self {
-        let code = locale.and_then(|locale| locale.split(['-', '_', '.']).next());
-        code.and_then(|code| clap::ValueEnum::from_str(code, true).ok()).unwrap_or_default()
+    /// The first that we speak among locales such as `ko-KR`, which come in order of preference.
+    pub fn of_locales(locales: &[String]) -> Self {
+        let codes = locales.iter().filter_map(|locale| locale.split('-').next());
+        // These two ask for no translation, whatever else is set.
+        let mut codes = codes.take_while(|code| !matches!(*code, "C" | "POSIX"));
+        codes.find_map(|code| clap::ValueEnum::from_str(code, true).ok()).unwrap_or_default()
     }
 
     fn code_and_source(self) -> (&'static str, &'static str) {
         match self {
             Self::English => ("en", catalogue!("en")),
+            Self::Korean => ("ko", catalogue!("ko")),
+            Self::Spanish => ("es", catalogue!("es")),
         }
     }
 }
@@ -67,3 +75,6 @@ fn bundle(language: Language) -> FluentBundle<FluentResource> {
     bundle.add_resource_overriding(resource);
     bundle
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,128 @@
+### Spanish, written by a language model. Corrections from native speakers are welcome.
+
+## Quantities
+
+# A space, since countries disagree on what a point or a comma means there.
+thousands-separator = { "\u00A0" }
+decimal-separator = ,
+size-bytes = { $bytes ->
+    [one] 1 byte
+   *[other] { $bytes } bytes
+}
+day-today = hoy
+day-yesterday = ayer
+
+## How good a copy is
+
+fidelity-exact = exacta
+fidelity-text = texto
+fidelity-rebuilt = rehecha
+fidelity-partial = parcial
+fidelity-exact-explained = copia exacta
+fidelity-text-explained = todo el texto; pueden variar los saltos de línea o la codificación
+fidelity-rebuilt-explained = rehecha a partir de las ediciones registradas; revísala
+fidelity-partial-explained = solo una parte del archivo
+quality-lines = solo las líneas { $lines }
+quality-lines-of = solo las líneas { $lines } de { $total }
+quality-unsaved = se escribió pero nunca se guardó; { $quality }
+
+## Versions
+
+name-unknown = (nombre desconocido)
+name-labelled = { $label } (carpeta desconocida)
+name-guessed = ¿{ $path }? (suposición)
+name-guessed-among = ¿{ $path }? (suposición; hay { $others } más)
+extent-lines = { $count ->
+    [one] 1 línea
+   *[other] { $lines } líneas
+}
+count-versions = { $count ->
+    [one] 1 versión
+   *[other] { $versions } versiones
+}
+and-more = … y { $count } más
+no-copy = sin copia
+near-match = parecido
+copy-changed = Esta copia ya no está en su almacén. Ejecuta unlose de nuevo para ver qué hay ahora.
+copy-too-large = Esta copia es demasiado grande para mostrarla. Aun así, puedes restaurarla o guardarla.
+copy-unreadable = No se pudo leer esta copia: { $reason }. Ejecuta unlose de nuevo para ver qué hay ahora.
+disk-unreadable = No se pudo leer { $path } para compararlo: { $reason }
+
+## Differences
+
+diff-identical = No hay diferencias: el contenido es idéntico.
+diff-same-lines = Las líneas son las mismas.
+diff-returns = { $lines ->
+    [0] El archivo vuelve, vacío.
+    [one] El archivo vuelve, con 1 línea.
+   *[other] El archivo vuelve, con { $lines } líneas.
+}
+diff-lines = { $coming ->
+    [0] No vuelve ninguna línea
+    [one] Vuelve 1 línea
+   *[other] Vuelven { $coming } líneas
+} y { $going ->
+    [0] no se quita ninguna.
+    [one] se quita 1.
+   *[other] se quitan { $going }.
+}
+diff-binary-returns = El archivo vuelve: { $size }, no es texto.
+diff-binary = No es texto: un archivo de { $new } reemplazaría al de { $old }.
+diff-replaces-binary = { $lines ->
+    [one] 1 línea reemplazaría
+   *[other] { $lines } líneas reemplazarían
+} un archivo de { $old } que no es texto.
+aside-line-ends = Los saltos de línea pasan de { $old } a { $new }.
+aside-encoding = La codificación pasa de { $old } a { $new }.
+aside-mark-added = Se añade una marca invisible de codificación (BOM).
+aside-mark-removed = Se quita una marca invisible de codificación (BOM).
+aside-newline-added = Se añade un salto de línea al final.
+aside-newline-removed = Se quita el salto de línea del final.
+aside-mode = Los permisos son distintos: { $old } antes, { $new } en esta copia.
+line-ends-mixed = mixtos
+mode-link = un enlace
+
+## Losses
+
+event-ran = { $actor } ejecutó `{ $command }`
+event-overwrote = { $actor } sobrescribió { $file }
+event-deleted = { $actor } borró { $file }
+event-saw-deletion = Se borró { $file } ({ $actor })
+event-reset = git reset en { $folder }
+event-checkout = git checkout en { $folder }
+event-rebase = git rebase en { $folder }
+event-stash = git stash en { $folder }
+incident-unexplained = Perdido en { $folder }
+toll-all = { $files ->
+    [one] 1 archivo, con copia completa
+   *[other] { $files } archivos, todos con copia completa
+}
+toll-some = { $files } archivos, { $complete } con copia completa
+toll-none = { $files ->
+    [one] 1 archivo, sin copia completa
+   *[other] { $files } archivos, sin copia completa
+}
+damage-missing = ausente
+damage-emptied = vaciado
+damage-reverted = revertido
+damage-replaced = reemplazado
+damage-shrunk = { $before } → { $now } { $now ->
+    [one] línea
+   *[other] líneas
+}
+
+## When there is no copy
+
+page-namesakes = Nombres parecidos que tienen copia
+page-looked = Dónde buscó unlose
+page-absent = No hay en este equipo: { $stores }
+page-unreadable = Qué no se pudo leer
+page-next = Qué probar ahora
+next-stop-writing = Deja de escribir en este disco: no instales, descargues ni compiles nada. Un archivo borrado solo sobrevive hasta que su espacio se vuelve a usar.
+next-editor = Si el archivo sigue abierto en un editor, usa Deshacer ahí o guárdalo con otro nombre. No cierres la pestaña.
+next-cloud = Busca en la papelera, en el historial de versiones de OneDrive, Dropbox, Google Drive o iCloud, y en todo lo que hayas subido o enviado.
+next-windows = En Windows, prueba Versiones anteriores en las Propiedades de la carpeta, el Historial de archivos y luego Windows File Recovery (winfr), guardando en otra unidad.
+next-macos = En macOS, prueba Time Machine, que conserva instantáneas locales incluso sin su disco (tmutil listlocalsnapshots /), y luego PhotoRec, guardando en otro disco.
+next-linux = En Linux, prueba las instantáneas del sistema (Timeshift, Snapper, .zfs/snapshot) y luego una herramienta de recuperación como PhotoRec o ext4magic, guardando en otro disco.
+next-places = Si el proyecto está en otro lugar o se movió, añade --repo CARPETA, --home CARPETA o --map ANTES=AHORA.
+next-guard = Para que la próxima vez haya una copia, ejecuta: unlose guard install

@@ -1,0 +1,113 @@
+### Spanish, written by a language model. Corrections from native speakers are welcome.
+
+## Questions that Claude Code shows. $files picks the plural; $count is the same number, set for reading.
+
+guard-deletes = { $files ->
+    [one] Esto borraría 1 archivo ({ $size }):
+   *[other] Esto borraría { $count } archivos ({ $size }):
+}
+guard-deletes-up-to = { $files ->
+    [one] Esto podría borrar 1 archivo ({ $size }):
+   *[other] Esto podría borrar hasta { $count } archivos ({ $size }):
+}
+guard-deletes-at-least = Esto borraría al menos { $count } archivos ({ $size }):
+guard-discards = { $files ->
+    [one] Esto descartaría los cambios sin commit de 1 archivo ({ $size }):
+   *[other] Esto descartaría los cambios sin commit de { $count } archivos ({ $size }):
+}
+guard-deletes-and-discards = Esto borraría { $count } archivos ({ $size }) o descartaría sus cambios:
+guard-file-copied = { $path } (copia guardada)
+guard-file-uncopied = { $path } (SIN COPIA)
+guard-more-files = y { $count } más
+guard-all-copied = { $files ->
+    [one] Ya tiene una copia. Ejecuta `unlose` para recuperarlo.
+   *[other] Ya hay una copia de cada uno. Ejecuta `unlose` para recuperarlos.
+}
+guard-some-uncopied = { $files ->
+    [one] 1 archivo no se pudo copiar y podría perderse para siempre.
+   *[other] { $count } archivos no se pudieron copiar y podrían perderse para siempre.
+}
+guard-not-copied = No se pudo hacer una copia antes.
+guard-too-many = Hay demasiados archivos para contarlos, y los que no se contaron no tienen copia.
+guard-skipped = Se omite porque se puede volver a generar: { $folders }
+guard-unknown-target = No se puede saber qué archivos borraría esto ({ $target }), así que quizá no tengan copia.
+guard-changed-by-session = { $minutes ->
+    [0] Otra sesión cambió { $path } hace menos de un minuto.
+    [one] Otra sesión cambió { $path } hace un minuto.
+   *[other] Otra sesión cambió { $path } hace { $minutes } minutos.
+}
+guard-changed-outside = { $minutes ->
+    [0] Algo ajeno a esta sesión cambió { $path } hace menos de un minuto.
+    [one] Algo ajeno a esta sesión cambió { $path } hace un minuto.
+   *[other] Algo ajeno a esta sesión cambió { $path } hace { $minutes } minutos.
+}
+guard-blind-overwrite = Esto reemplazaría la mayor parte de { $path } (líneas: { $lines } → { $new }), { $seen ->
+    [0] que esta sesión no ha leído.
+    [one] del que esta sesión solo ha leído 1 línea.
+   *[other] del que esta sesión solo ha leído { $seen } líneas.
+}
+guard-hook-by-hand = Claude Code ejecuta este comando y le envía una solicitud. Para configurarlo, ejecuta `unlose guard install`.
+
+## Setting up
+
+guard-installed = Se añadió la protección a { $file }. Funcionará en las sesiones nuevas de Claude Code.
+guard-already-installed = La protección ya está en { $file }. No se cambió nada.
+guard-uninstalled = Se quitó la protección de { $file }. Sus copias se conservan.
+guard-was-not-installed = La protección no está en { $file }. No se cambió nada.
+guard-settings-not-json = { $file } no es JSON válido en la línea { $line }, columna { $column }: { $reason }.
+guard-settings-shape = En { $file }, "{ $name }" no tiene la forma que Claude Code espera.
+guard-settings-encoding = { $file } está guardado con una codificación que no es UTF-8 ni UTF-16.
+guard-settings-io = No se puede usar { $file }: { $reason }.
+guard-left-alone = Se dejó como estaba. Corrígelo y vuelve a intentarlo.
+
+## Status
+
+guard-is-on = La protección está instalada en { $files }.
+guard-is-plugin = La protección está instalada como plugin.
+guard-is-off = La protección no está en la configuración de Claude Code. Ejecuta `unlose guard install` para añadirla.
+guard-status-problems = Problemas
+guard-status-when = Cuándo actúa
+guard-status-access = A qué accede
+guard-status-vault = La bóveda
+guard-status-others = Otros hooks (se muestran, no se ejecutan)
+guard-duty-edit = Antes de Write, Edit, MultiEdit y NotebookEdit: copia el archivo.
+guard-duty-collision = Pregunta si alguien más cambió el archivo en { $minutes ->
+    [one] el último minuto.
+   *[other] los últimos { $minutes } minutos.
+}
+guard-duty-blind = Pregunta cuando un Write reemplazaría la mayor parte de un archivo que la sesión no ha leído.
+guard-duty-command = Antes de Bash: copia lo que el comando destruiría o, si no puede saberlo, tu trabajo sin commit.
+guard-duty-delete = Pregunta antes de que se borren archivos o se descarten cambios sin commit.
+guard-duty-delete-uncopied = Pregunta antes de un borrado solo cuando algo no tiene copia.
+guard-duty-delete-never = Nunca pregunta antes de un borrado.
+guard-duty-after = Después de esas herramientas y de Read: anota qué leyó y cambió la sesión, y cuándo.
+guard-reads = Lee la solicitud, los archivos afectados, el índice de git, la configuración y la conversación de Claude Code, y { $config }.
+guard-writes = Solo escribe en { $vault } y { $notes }.
+guard-no-network = No usa la red y nunca ejecuta el comando, ni siquiera en parte.
+guard-vault-empty = Todavía está vacía.
+guard-vault-holds = Contiene { $copies ->
+    [one] 1 copia
+   *[other] { $copies } copias
+} de { $files ->
+    [one] 1 archivo
+   *[other] { $files } archivos
+} ({ $size }). La más antigua: { $oldest }.
+guard-vault-limits = Las copias se conservan { $days ->
+    [one] 1 día
+   *[other] { $days } días
+}, hasta un total de { $cap }.
+guard-other-plugin = El plugin { $name }, que puede tener sus propios hooks
+guard-hooks-disabled = { $file } desactiva todos los hooks ("disableAllHooks").
+guard-program-gone = El hook ejecuta `{ $command }`, pero ese programa no está ahí. Ejecuta `unlose guard install` de nuevo.
+guard-config-broken = No se puede leer { $file }, así que se usan los valores predeterminados y no se eliminan copias antiguas: { $reason }
+guard-config-unknown = { $file } tiene un ajuste que no hace nada: { $name }
+guard-vault-unreadable = No se puede leer la bóveda: { $reason }
+guard-cannot-write = No se puede escribir en { $folder }: { $reason }
+guard-disk-was-full = el disco estaba lleno
+guard-failed-arguments = { $when }: el hook ignoró un argumento desconocido: { $reason }
+guard-failed-request = { $when }: el hook no pudo leer una solicitud: { $reason }
+guard-failed-config = { $when }: el hook no pudo leer su configuración: { $reason }
+guard-failed-copy = { $when }: el hook no pudo hacer una copia: { $reason }
+guard-failed-notes = { $when }: el hook no pudo escribir sus notas: { $reason }
+guard-failed-prune = { $when }: el hook no pudo eliminar copias antiguas: { $reason }
+guard-failed-crash = { $when }: el hook falló por un error de unlose: { $reason }

@@ -1,0 +1,48 @@
+### Spanish, written by a language model. Corrections from native speakers are welcome.
+
+## Kinds of store
+
+store-snapshots = instantáneas de { $program }
+store-conversation = conversación de { $program }
+store-pasted = texto pegado en { $program }
+store-history = historial de { $program }
+store-cache = caché de archivos de { $program }
+store-unsaved = texto sin guardar de { $program }
+store-backups = respaldos de { $program }
+store-repository = { $program }
+store-trash = { $program ->
+    [Trash] papelera
+   *[other] { $program }
+}
+store-held-open = archivos borrados aún abiertos
+store-vault = bóveda de { $program }
+
+## What went wrong in a store. Each follows a path and a colon.
+
+trouble-no-permission = no tienes permiso para leerlo
+trouble-full-disk-access = macOS lo oculta. Dale a tu terminal Acceso total al disco (Ajustes del Sistema, Privacidad y seguridad) y ejecuta unlose de nuevo
+trouble-unreadable = no se pudo leer: { $reason }
+trouble-damaged = { $count ->
+    [one] se omitió 1 registro dañado o a medio escribir
+   *[other] se omitieron { $count } registros dañados o a medio escribir
+}
+trouble-not-understood = { $count ->
+    [one] se omitió 1 registro de formato desconocido
+   *[other] se omitieron { $count } registros de formato desconocido
+}
+trouble-too-large = contiene algo que supera el límite de { $limit } y se omitió
+trouble-too-large-to-search = es demasiado grande para buscar dentro; se puede encontrar por su nombre y restaurar
+trouble-newer-program = lo escribió la versión { $version }, más nueva que las probadas con unlose; podrían faltar algunas copias
+trouble-unknown-format = unlose no puede leer su formato ({ $version })
+trouble-mismatched = su historial y su contenido no se corresponden, así que el contenido se muestra sin nombres
+trouble-missing-copies = { $count ->
+    [one] menciona 1 copia que ya no está
+   *[other] menciona { $count } copias que ya no están
+}
+trouble-left-out = { $count ->
+    [one] se omitió 1 copia antigua sin nombre, probablemente de un archivo de biblioteca
+   *[other] se omitieron { $count } copias antiguas sin nombre, probablemente de archivos de bibliotecas
+}
+trouble-stopped-short = se acabó el tiempo antes de leerlo todo; --deep lo lee completo
+
+store-absent = no está en este equipo

@@ -1,0 +1,86 @@
+### Korean, written by a language model. Corrections from native speakers are welcome.
+
+## Questions that Claude Code shows
+
+guard-deletes = 실행하면 파일 { $count }개({ $size })가 삭제됩니다:
+guard-deletes-up-to = 실행하면 파일이 최대 { $count }개({ $size }) 삭제될 수 있습니다:
+guard-deletes-at-least = 실행하면 파일이 적어도 { $count }개({ $size }) 삭제됩니다:
+guard-discards = 실행하면 파일 { $count }개({ $size })의 커밋하지 않은 변경 내용이 사라집니다:
+guard-deletes-and-discards = 실행하면 파일 { $count }개({ $size })가 삭제되거나 변경 내용을 잃습니다:
+guard-file-copied = { $path } (사본 보관됨)
+guard-file-uncopied = { $path } (사본 없음!)
+guard-more-files = 외 { $count }개
+guard-all-copied = { $files ->
+    [1] 사본을 보관해 두었습니다. `unlose`를 실행하면 되찾을 수 있습니다.
+   *[other] 모두 사본을 보관해 두었습니다. `unlose`를 실행하면 되찾을 수 있습니다.
+}
+guard-some-uncopied = 파일 { $count }개는 사본을 만들지 못해 영영 잃을 수 있습니다.
+guard-not-copied = 사본을 미리 만들지 못했습니다.
+guard-too-many = 파일이 너무 많아 다 세지 못했습니다. 세지 못한 파일은 사본이 없습니다.
+guard-skipped = 빌드로 다시 만들 수 있어 제외함: { $folders }
+guard-unknown-target = 어떤 파일이 삭제될지 알 수 없어({ $target }) 사본이 없을 수도 있습니다.
+guard-changed-by-session = { $minutes ->
+    [0] 다른 세션이 방금 전에 { $path } 파일을 바꿨습니다.
+   *[other] 다른 세션이 { $minutes }분 전에 { $path } 파일을 바꿨습니다.
+}
+guard-changed-outside = { $minutes ->
+    [0] 방금 전에 이 세션 밖에서 { $path } 파일이 바뀌었습니다.
+   *[other] { $minutes }분 전에 이 세션 밖에서 { $path } 파일이 바뀌었습니다.
+}
+guard-blind-overwrite = 실행하면 { $path } 파일의 대부분이 바뀝니다({ $lines } → { $new }줄). { $seen ->
+    [0] 이 세션은 이 파일을 읽은 적이 없습니다.
+   *[other] 이 세션은 그중 { $seen }줄만 읽었습니다.
+}
+guard-hook-by-hand = 이 명령은 Claude Code가 실행해 요청을 보내는 용도입니다. 설정하려면 `unlose guard install` 명령을 실행하세요.
+
+## Setting up
+
+guard-installed = { $file }에 보호 기능을 추가했습니다. 새 Claude Code 세션부터 적용됩니다.
+guard-already-installed = { $file }에 이미 보호 기능이 있습니다. 아무것도 바꾸지 않았습니다.
+guard-uninstalled = { $file }에서 보호 기능을 제거했습니다. 보관한 사본은 그대로 있습니다.
+guard-was-not-installed = { $file }에 보호 기능이 없습니다. 아무것도 바꾸지 않았습니다.
+guard-settings-not-json = { $file } 파일의 { $line }행 { $column }열이 올바른 JSON이 아닙니다: { $reason }.
+guard-settings-shape = { $file } 파일의 "{ $name }" 항목이 Claude Code의 형식에 맞지 않습니다.
+guard-settings-encoding = { $file } 파일이 UTF-8이나 UTF-16이 아닌 인코딩으로 저장되어 있습니다.
+guard-settings-io = { $file } 파일을 사용할 수 없습니다: { $reason }.
+guard-left-alone = 파일은 그대로 두었습니다. 문제를 고친 뒤 다시 시도하세요.
+
+## Status
+
+guard-is-on = 보호 기능이 { $files }에 설치되어 있습니다.
+guard-is-plugin = 보호 기능이 플러그인으로 설치되어 있습니다.
+guard-is-off = Claude Code 설정에 보호 기능이 없습니다. 추가하려면 `unlose guard install` 명령을 실행하세요.
+guard-status-problems = 문제
+guard-status-when = 실행되는 때
+guard-status-access = 접근하는 곳
+guard-status-vault = 보관함
+guard-status-others = 다른 훅(나열만 하고 실행하지 않음)
+guard-duty-edit = Write, Edit, MultiEdit, NotebookEdit 전: 파일의 사본을 만듭니다.
+guard-duty-collision = 최근 { $minutes }분 안에 다른 곳에서 파일을 바꿨다면 먼저 물어봅니다.
+guard-duty-blind = 세션이 읽지 않은 파일을 Write가 대부분 바꾸려 하면 먼저 물어봅니다.
+guard-duty-command = Bash 전: 명령이 없앨 파일의 사본을 만듭니다. 무엇을 없앨지 알 수 없으면 커밋하지 않은 작업의 사본을 만듭니다.
+guard-duty-delete = 파일을 삭제하거나 커밋하지 않은 변경 내용을 버리기 전에 물어봅니다.
+guard-duty-delete-uncopied = 사본이 없는 파일이 있을 때만 삭제 전에 물어봅니다.
+guard-duty-delete-never = 삭제 전에 물어보지 않습니다.
+guard-duty-after = 위 도구와 Read 후: 세션이 언제 무엇을 읽고 바꿨는지 기록합니다.
+guard-reads = 요청, 관련 파일, git 인덱스, Claude Code의 설정과 대화 기록, { $config } 파일을 읽습니다.
+guard-writes = { $vault } 및 { $notes }에만 기록합니다.
+guard-no-network = 네트워크를 사용하지 않으며, 명령은 일부라도 실행하지 않습니다.
+guard-vault-empty = 아직 비어 있습니다.
+guard-vault-holds = 파일 { $files }개의 사본 { $copies }개({ $size })가 있습니다. 가장 오래된 것은 { $oldest }의 사본입니다.
+guard-vault-limits = 사본은 { $cap } 한도 안에서 { $days }일 동안 보관합니다.
+guard-other-plugin = { $name } 플러그인(자체 훅이 있을 수 있음)
+guard-hooks-disabled = { $file } 파일에서 모든 훅을 꺼 두었습니다("disableAllHooks").
+guard-program-gone = 훅이 `{ $command }` 명령을 실행하는데 그 프로그램이 없습니다. `unlose guard install` 명령을 다시 실행하세요.
+guard-config-broken = { $file } 파일을 읽을 수 없어 기본값을 쓰며, 오래된 사본도 정리하지 않습니다: { $reason }
+guard-config-unknown = { $file } 파일에 효과가 없는 설정이 있습니다: { $name }
+guard-vault-unreadable = 보관함을 읽을 수 없습니다: { $reason }
+guard-cannot-write = { $folder } 폴더에 쓸 수 없습니다: { $reason }
+guard-disk-was-full = 디스크가 가득 찼습니다
+guard-failed-arguments = { $when }: 훅이 알 수 없는 인수를 무시했습니다: { $reason }
+guard-failed-request = { $when }: 훅이 요청을 읽지 못했습니다: { $reason }
+guard-failed-config = { $when }: 훅이 설정을 읽지 못했습니다: { $reason }
+guard-failed-copy = { $when }: 훅이 사본을 만들지 못했습니다: { $reason }
+guard-failed-notes = { $when }: 훅이 기록을 남기지 못했습니다: { $reason }
+guard-failed-prune = { $when }: 훅이 오래된 사본을 지우지 못했습니다: { $reason }
+guard-failed-crash = { $when }: 훅이 비정상 종료되었습니다. unlose의 버그입니다: { $reason }

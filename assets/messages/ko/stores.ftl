@@ -1,0 +1,36 @@
+### Korean, written by a language model. Corrections from native speakers are welcome.
+
+## Kinds of store
+
+store-snapshots = { $program } 스냅샷
+store-conversation = { $program } 대화
+store-pasted = { $program }에 붙여 넣은 텍스트
+store-history = { $program } 기록
+store-cache = { $program } 파일 캐시
+store-unsaved = { $program } 미저장 텍스트
+store-backups = { $program } 백업
+store-repository = { $program }
+store-trash = { $program ->
+    [Trash] 휴지통
+   *[other] { $program }
+}
+store-held-open = 삭제되었지만 열려 있는 파일
+store-vault = { $program } 보관함
+
+## What went wrong in a store. Each follows a path and a colon.
+
+trouble-no-permission = 읽을 권한이 없습니다
+trouble-full-disk-access = macOS가 접근을 막고 있습니다. 터미널에 전체 디스크 접근 권한을 준 뒤(시스템 설정, 개인정보 보호 및 보안) unlose를 다시 실행하세요
+trouble-unreadable = 읽지 못했습니다: { $reason }
+trouble-damaged = 손상되었거나 쓰다 만 기록 { $count }개를 건너뛰었습니다
+trouble-not-understood = 형식을 알 수 없는 기록 { $count }개를 건너뛰었습니다
+trouble-too-large = { $limit } 한도를 넘는 항목을 건너뛰었습니다
+trouble-too-large-to-search = 너무 커서 내용은 검색하지 못합니다. 이름으로 찾아 복원할 수는 있습니다
+trouble-newer-program = unlose가 시험해 본 것보다 새로운 { $version } 버전의 기록이라 일부 사본을 놓칠 수 있습니다
+trouble-unknown-format = unlose가 읽을 수 없는 형식입니다({ $version })
+trouble-mismatched = 기록과 내용이 서로 맞지 않아 내용을 이름 없이 표시합니다
+trouble-missing-copies = 기록에 나오는 사본 { $count }개가 지금은 없습니다
+trouble-left-out = 라이브러리 파일로 보이는 이름 없는 오래된 사본 { $count }개는 제외했습니다
+trouble-stopped-short = 시간이 모자라 다 읽지 못했습니다. --deep 옵션을 붙이면 모두 읽습니다
+
+store-absent = 이 컴퓨터에 없음
