@@ -163,7 +163,10 @@ fn hints(state: &State, review: &Review) -> Vec<(Command, String)> {
         ]
     } else {
         let toggle = row.filter(|row| review.plan.rows().len() > 1 || !row.included);
+        let save = review.order.can_be_saved().then(|| (Command::Save, say!(words, "hint-save")));
         vec![
+            // The way round a blocker must not be the hint that has no room.
+            save.clone().filter(|_| review.is_blocked()),
             review
                 .dismissable()
                 .map(|pid| (Command::Dismiss, say!(words, "hint-dismiss", pid = pid))),
@@ -185,7 +188,7 @@ fn hints(state: &State, review: &Review) -> Vec<(Command, String)> {
                     say!(words, "hint-see-diff"),
                 )
             }),
-            review.order.can_be_saved().then(|| (Command::Save, say!(words, "hint-save"))),
+            save.filter(|_| !review.is_blocked()),
             Some((Command::Back, say!(words, "hint-cancel"))),
         ]
     };
