@@ -29,10 +29,12 @@ pub fn encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let telling = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
+    let ascii = Encoding::ascii_valid_up_to(bytes);
+    let telling = &bytes[ascii.saturating_sub(16)..];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Never "last": a file cut off in the middle of a character keeps its encoding.
-    detector.feed(&telling[..telling.len().min(GUESS_LENGTH)], false);
+    // A file cut off in the middle of a character keeps its encoding, if it had shown one by then.
+    let ends_whole = ascii + 1 == bytes.len();
+    detector.feed(&telling[..telling.len().min(GUESS_LENGTH)], ends_whole);
     detector.guess(None, Utf8Detection::Allow)
 }
 
@@ -76,6 +78,8 @@ mod tests {
             assert_eq!(decode(&bytes).unwrap(), korean);
         }
         assert_eq!(decode(b"el a\xf1o de la cosecha\n").unwrap(), "el año de la cosecha\n");
+        assert_eq!(decode(b"un caf\xe9").unwrap(), "un café");
+        assert_eq!(decode(&"año €".as_bytes()[..6]).unwrap(), "año \u{fffd}");
         assert_eq!(decode(b"\x89PNG\0\0"), None);
     }
 
