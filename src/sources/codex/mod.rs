@@ -69,8 +69,13 @@ fn read_compressed(store: Reporter, log: &Path, limit: u64) {
     while frames.fill_buf().is_ok_and(|rest| !rest.is_empty()) && !store.is_out_of_time(log) {
         let frame = StreamingDecoder::new(&mut frames).map_err(io::Error::other);
         let Some(frame) = store.check(log, frame) else { break };
-        let mut frame = frame.take(allowance);
-        json_lines::read(&mut frame, |line| rollout.read(line)).report(store, log);
+        let mut frame = InTime { frame, store, log }.take(allowance);
+        let damage = json_lines::read(&mut frame, |line| rollout.read(line));
+        // A line that we cut off ourselves is no damage.
+        if store.is_out_of_time(log) {
+            break;
+        }
+        damage.report(store, log);
         allowance = frame.limit();
         if allowance == 0 {
             store.problem(log, Trouble::TooLarge(limit));
@@ -78,4 +83,17 @@ fn read_compressed(store: Reporter, log: &Path, limit: u64) {
         }
     }
     rollout.finish();
+}
+
+/// Ends when time runs out, as one small frame can unpack to gigabytes.
+struct InTime<'a, R> {
+    frame: R,
+    store: Reporter<'a>,
+    log: &'a Path,
+}
+
+impl<R: Read> Read for InTime<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.store.is_out_of_time(self.log) { Ok(0) } else { self.frame.read(buffer) }
+    }
 }

@@ -1,4 +1,5 @@
 use std::fs;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use proptest::prelude::*;
@@ -170,6 +171,28 @@ fn a_compression_bomb_is_refused_at_the_limit() {
         1000,
     );
     assert_eq!(scan.timeline().troubles(), [Trouble::TooLarge(1000)]);
+}
+
+/// A frame with this window descriptor, which unpacks to gigabytes of empty lines.
+fn troubles_with_bomb(window: u8, budget: Option<Duration>) -> Vec<Trouble> {
+    let home = TestHome::new();
+    let blocks = b"\x02\x00\x10\n".repeat(20_000);
+    let bomb = [&b"\x28\xb5\x2f\xfd\0"[..], &[window], &blocks].concat();
+    home.write(format!("{LOG}.zst"), bomb);
+    let scan = Scan::new(home.host(), Contents::default());
+    scan.run(budget);
+    scan.timeline().troubles()
+}
+
+#[test]
+fn time_can_run_out_in_the_middle_of_a_frame() {
+    let troubles = troubles_with_bomb(0x38, Some(Duration::from_millis(100)));
+    assert_eq!(troubles, [Trouble::StoppedShort]);
+}
+
+#[test]
+fn a_frame_that_asks_for_gigabytes_of_memory_is_refused_by_its_header() {
+    assert!(matches!(troubles_with_bomb(0xa8, None)[..], [Trouble::Unreadable(_)]));
 }
 
 #[cfg(unix)]
