@@ -5,9 +5,11 @@
 mod home;
 
 mod app;
+mod damage;
 mod demo;
 mod guard;
 mod languages;
+mod ordinary_files;
 mod restore;
 mod writers;
 

@@ -130,3 +130,18 @@ pub fn fuzz(index: &[u8], data: &[u8]) {
         store.ids(&BTreeSet::new()).for_each(|id| drop(store.load(id)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::read::ZlibEncoder;
+
+    use super::*;
+
+    #[test]
+    fn a_compression_bomb_is_refused_at_the_limit() {
+        let (zeros, mut bomb) = (vec![0; CONTENT_LIMIT + 1], Vec::new());
+        ZlibEncoder::new(&zeros[..], Compression::fast()).read_to_end(&mut bomb).unwrap();
+        assert!(inflate(&bomb).is_none());
+    }
+}
