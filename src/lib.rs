@@ -27,3 +27,20 @@ mod testing;
 
 pub use cli::run;
 pub use host::Host;
+
+/// A name, and a function that runs one of our parsers on any bytes.
+#[cfg(fuzzing)]
+type Parser = (&'static str, fn(&[u8]));
+
+/// What `tests/fuzz` can run.
+#[cfg(fuzzing)]
+pub fn parsers() -> impl Iterator<Item = Parser> {
+    const PARSERS: &[Parser] = &[
+        ("agent-log", writers::fuzz),
+        ("guard", guard::fuzz),
+        ("lsof", host::processes::fuzz),
+        ("shell", shell::fuzz),
+        ("vault", vault::fuzz),
+    ];
+    sources::PARSERS.into_iter().flatten().chain(PARSERS).copied()
+}

@@ -48,6 +48,21 @@ const SOURCES: &[&dyn Source] = &[
     &leftovers::Leftovers,
 ];
 
+#[cfg(fuzzing)]
+pub const PARSERS: [&[crate::Parser]; 2] = [
+    git::PARSERS,
+    &[
+        ("backups", backups::fuzz),
+        ("claude", claude::fuzz),
+        ("codex", codex::fuzz),
+        ("jetbrains", jetbrains::fuzz),
+        ("patch", patch::fuzz),
+        ("trash", trash::fuzz),
+        ("vim", leftovers::fuzz),
+        ("vscode", vscode::fuzz),
+    ],
+];
+
 pub trait Source: Sync {
     /// Reads the stores that live at known places, most of them below the home.
     /// The home may be from any system, so every system's places are tried.

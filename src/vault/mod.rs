@@ -19,6 +19,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+#[cfg(fuzzing)]
+pub use batch::fuzz;
 pub use batch::{Batch, Occasion, Record, Why};
 pub use keeper::Keeper;
 pub use lock::Lock;

@@ -18,6 +18,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
+#[cfg(fuzzing)]
+pub use agents::fuzz;
 pub use agents::{Session, State, StopError, stop};
 pub use findings::{BlindSpot, Blocker, Note, Writer};
 pub use targets::Targets;

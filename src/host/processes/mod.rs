@@ -25,6 +25,8 @@ use jiff::Timestamp;
 
 #[cfg(target_os = "linux")]
 pub use linux::{DeletedFile, deleted_files};
+#[cfg(fuzzing)]
+pub use lsof::fuzz;
 pub use system::is_remote;
 
 use super::{Host, Reach};

@@ -83,3 +83,15 @@ pub fn read_mirror(
     let state = State::Mirror(prefix);
     agenda::read(store, Layout { git_dir: git_dir.into(), work_tree: project, state });
 }
+
+#[cfg(fuzzing)]
+pub const PARSERS: &[crate::Parser] = &[
+    ("git-attributes", attributes::fuzz),
+    ("git-commit", commit::fuzz),
+    ("git-index", index::fuzz),
+    ("git-inventory", inventory::fuzz),
+    ("git-objects", objects::fuzz),
+    ("git-refs", refs::fuzz),
+    ("git-reftable", reftable::fuzz),
+    ("git-tree", tree::fuzz),
+];

@@ -18,6 +18,8 @@ use super::Targets;
 use super::program::Program;
 use crate::host::processes::{Process, Processes};
 use crate::host::{Host, Reach};
+#[cfg(fuzzing)]
+pub use log::fuzz;
 use recognise::Agent;
 pub use stop::{StopError, stop};
 

@@ -1,0 +1,175 @@
+#!/usr/bin/env python3
+"""Fuzzes each of our parsers for a while, starting from the real bytes in testdata.
+
+Needs `cargo install cargo-fuzz` and a C++ compiler. A finding is saved in artifacts/, and belongs
+in a test beside its fix.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+MEMORY_MB = 1024
+SECONDS_AN_INPUT = 10
+LONGEST_INPUT = 64 << 10
+MOST_SEEDS = 200
+# Between the two files that make one input of the JetBrains parsers.
+JOINT = b"\xff\xff\xfe\xfe"
+
+
+@cache
+def real_files() -> dict[str, bytes]:
+    """The files in testdata and in its archives, and the settings that the plugin brings."""
+    found: dict[str, bytes] = {}
+    for path in sorted([*ROOT.glob("testdata/**/*"), *ROOT.glob("assets/plugin/hooks/*")]):
+        if path.name.endswith(".tar.gz"):
+            with tarfile.open(path) as archive:
+                for member in archive:
+                    if member.isfile() and (file := archive.extractfile(member)):
+                        found[f"{path.name}/{member.name}"] = file.read(LONGEST_INPUT)
+        elif path.is_file():
+            found[path.relative_to(ROOT).as_posix()] = path.read_bytes()
+    return found
+
+
+def names(*patterns: str) -> list[str]:
+    return [name for name in real_files() if any(fnmatchcase(name, it) for it in patterns)]
+
+
+def files(*patterns: str) -> list[bytes]:
+    return [real_files()[name] for name in names(*patterns)]
+
+
+def lines(*patterns: str) -> list[bytes]:
+    return [line for file in files(*patterns) for line in file.splitlines()]
+
+
+def passages(pattern: str) -> list[bytes]:
+    """Logs in pieces that are quick to parse, and long enough to hold a call and its result."""
+    records = lines(pattern)
+    return [b"\n".join(records[start : start + 4]) for start in range(0, len(records), 3)]
+
+
+def values(pattern: str, *keys: str) -> list[bytes]:
+    """The strings that stand under these keys, at any depth, in logs."""
+    found: list[bytes] = []
+
+    def note(record: dict[str, object]) -> None:
+        found.extend(it.encode() for key in keys if isinstance(it := record.get(key), str))
+
+    for line in lines(pattern):
+        try:
+            json.loads(line, object_hook=note)
+        except ValueError:
+            continue
+    return found
+
+
+def git_objects(kind: bytes) -> Iterator[bytes]:
+    for file in files("*/objects/??/*"):
+        try:
+            header, _, body = zlib.decompress(file).partition(b"\0")
+        except zlib.error:
+            continue
+        if header.startswith(kind):
+            yield body
+
+
+def jetbrains_pairs() -> Iterator[bytes]:
+    half = LONGEST_INPUT // 2 - len(JOINT)
+    for first, second in ("RecordIndex", "Data"), ("records.dat", "names.dat"):
+        for name in names(f"jetbrains*{first}"):
+            for other in files(name.removesuffix(first) + second + "*"):
+                yield real_files()[name][:half] + JOINT + other[:half]
+    yield from files("jetbrains*/content.dat")
+
+
+def hook_requests() -> Iterator[bytes]:
+    for command in lines("testdata/commands/*"):
+        request = {"tool_name": "Bash", "cwd": "/", "tool_input": {"command": command.decode()}}
+        yield json.dumps(request).encode()
+
+
+SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
+    "agent-log": lambda: passages("codex*.jsonl") + passages("gemini*.jsonl") + passages("*killed*.jsonl"),
+    "backups": lambda: [Path(name).name.encode() for name in names("hook-backups*backups/*", "*.bak")],
+    "claude": lambda: [it for it in passages("claude*/projects/*.jsonl") if b"toolUseResult" in it],
+    "codex": lambda: values("codex*.jsonl", "input", "arguments"),
+    "git-attributes": lambda: files("*attributes"),
+    "git-commit": lambda: git_objects(b"commit"),
+    "git-index": lambda: files("*/index", "*/sharedindex.*"),
+    "git-inventory": lambda: files("*.idx"),
+    "git-objects": lambda: files("git*/objects/??/*"),
+    "git-refs": lambda: files("git*/logs/*", "*/packed-refs", "git*/HEAD"),
+    "git-reftable": lambda: files("*/reftable/*.ref", "*/reftable/*.log"),
+    "git-tree": lambda: git_objects(b"tree"),
+    "guard": lambda: [*files("*/settings.json", "*/hooks.json"), *hook_requests()],
+    "jetbrains": jetbrains_pairs,
+    "lsof": lambda: [b"p41\nf0\nar\nD0x1000012\ni77\nf3\nau\nf4\naw\nD0xfe00\ni9\n"],
+    "patch": lambda: values("codex*.jsonl", "unified_diff") + values("gemini*.jsonl", "fileDiff"),
+    "shell": lambda: lines("testdata/commands/*") + values("claude*.jsonl", "command"),
+    "trash": lambda: files("*.trashinfo", "*.DS_Store", "*/$I*"),
+    "vault": lambda: files("*/vault-1/batches/*", "*/vault-1/journal/*"),
+    "vim": lambda: files("*.sw?"),
+    "vscode": lambda: files("vscode*/entries.json", "vscode*/state.json", "vscode*/Backups/*"),
+}
+
+
+def build() -> Path:
+    """Builds the fuzzer against the same versions of crates as the program."""
+    shutil.copy(ROOT / "Cargo.lock", HERE)
+    target = Path(os.environ.get("CARGO_TARGET_DIR", HERE / "target")).resolve()
+    options = ["--dev", "--sanitizer=none", f"--fuzz-dir={HERE}", f"--target-dir={target}"]
+    subprocess.run(["cargo", "fuzz", "build", *options], cwd=ROOT, check=True)
+    (HERE / "artifacts").mkdir(exist_ok=True)
+    return next(target.glob("*/debug/parser"))
+
+
+def survives(fuzzer: Path, parser: str, seconds: int) -> bool:
+    corpus = HERE / "corpus" / parser
+    corpus.mkdir(parents=True, exist_ok=True)
+    for seed in list(dict.fromkeys(SEEDS[parser]()))[:MOST_SEEDS]:
+        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+    command = [
+        str(fuzzer),
+        str(corpus),
+        f"-max_total_time={seconds}",
+        f"-max_len={LONGEST_INPUT}",
+        f"-rss_limit_mb={MEMORY_MB}",
+        f"-timeout={SECONDS_AN_INPUT}",
+        f"-artifact_prefix={HERE}/artifacts/{parser}-",
+    ]
+    environment = os.environ | {"UNLOSE_PARSER": parser}
+    run = subprocess.run(command, env=environment, stderr=subprocess.PIPE)
+    log = run.stderr.decode(errors="replace").splitlines()
+    shown = log[-60:] if run.returncode else [line for line in log if "\tDONE" in line]
+    print(f"{parser}:", "\n".join(shown), flush=True)
+    return run.returncode == 0
+
+
+def main() -> int:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("parsers", nargs="*", help=f"all, or some of: {', '.join(SEEDS)}")
+    options.add_argument("--seconds", type=int, default=20, help="for each parser")
+    args = options.parse_args()
+    if unknown := set(args.parsers) - set(SEEDS):
+        options.error(f"no such parser: {', '.join(unknown)}")
+    fuzzer = build()
+    failed = [it for it in args.parsers or SEEDS if not survives(fuzzer, it, args.seconds)]
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
