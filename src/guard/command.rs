@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use jiff::Timestamp;
-
 use super::blast::{Blast, Fate, Victim};
 use super::notes::{Entry, Key};
 use super::question::Deletion;
@@ -86,7 +84,7 @@ impl Guard<'_> {
         }
         let Ok(metadata) = path.symlink_metadata() else { return false };
         let key = Key::of(path);
-        let born = metadata.created().ok().and_then(|born| Timestamp::try_from(born).ok());
+        let born = disk::created(&metadata);
         let mut finished = self.notes.commands().iter().filter(|span| span.ended.is_some());
         let is_born_of_command = born.is_some_and(|born| finished.any(|span| span.holds(born)))
             && !self.notes.predating().contains(&key);

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::blast::{Fate, Victim, WorkTree};
 use super::copies::Budget;
 use super::notes::Key;
-use super::request::resolve;
 use super::{Guard, Task};
 use crate::content::Digest;
 use crate::disk;
@@ -44,7 +43,7 @@ impl Guard<'_> {
         if folders.is_empty() {
             folders.insert(&self.request.cwd);
         }
-        folders.into_iter().flat_map(|folder| self.keep_work_around(&resolve(folder))).collect()
+        folders.into_iter().flat_map(|folder| self.keep_work_around(&disk::real(folder))).collect()
     }
 
     fn keep_work_around(&self, folder: &Path) -> Vec<PathBuf> {
@@ -98,7 +97,7 @@ impl Guard<'_> {
         while let Some(folder) = queue.pop_front().filter(|_| left > 0) {
             // What is hidden in the home is programs' own data, keys included.
             let is_home = folder == self.host.home;
-            for entry in std::fs::read_dir(&folder).into_iter().flatten().flatten().take(left) {
+            for entry in disk::entries(&folder).take(left) {
                 left -= 1;
                 let name = entry.file_name();
                 let is_hidden = name.as_encoded_bytes().starts_with(b".");

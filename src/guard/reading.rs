@@ -66,7 +66,7 @@ impl Guard<'_> {
     /// Notes a file that `cat` is about to show.
     pub(super) fn before_cat(&self, path: &Path) {
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() <= SHOWN_OUTPUT) {
-            self.note(Entry::Knows(Key::of(super::request::resolve(path))));
+            self.note(Entry::Knows(Key::of(disk::real(path))));
         }
     }
 

@@ -113,8 +113,8 @@ impl Sent<'_> {
         }
         let spelling = required(string(input.file_path.or(input.notebook_path)), "file_path")?;
         let path = match Path::new(&spelling).strip_prefix("~") {
-            Ok(below_home) => resolve(&host.home.join(below_home)),
-            Err(_) => resolve(&cwd.join(&spelling)),
+            Ok(below_home) => disk::real(&host.home.join(below_home)),
+            Err(_) => disk::real(&cwd.join(&spelling)),
         };
         let outcome = self.tool_response.and_then(|raw| serde_json::from_str(raw.get()).ok());
         let Outcome { kind, file } = outcome.unwrap_or_default();
@@ -131,13 +131,6 @@ impl Sent<'_> {
 
 fn required<T>(value: Option<T>, name: &'static str) -> serde_json::Result<T> {
     value.ok_or_else(|| serde::de::Error::missing_field(name))
-}
-
-/// Follows symbolic links as far as the path exists.
-pub fn resolve(path: &Path) -> PathBuf {
-    let resolved =
-        |above: &Path| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?));
-    disk::normalise(&path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned()))
 }
 
 #[cfg(any(test, fuzzing))]

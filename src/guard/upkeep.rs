@@ -82,9 +82,9 @@ impl Guard<'_> {
     }
 
     fn forget_old_notes(&self) {
-        let list = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let kinds = disk::children(&super::notes_folder(self.host));
         let longest = self.config.vault.retention().max(SignedDuration::from_hours(24));
-        for note in list(super::notes_folder(self.host)).flat_map(|kind| list(kind.path())) {
+        for note in kinds.flat_map(|kind| disk::entries(&kind)) {
             let age = note.metadata().map(|it| self.host.now().duration_since(disk::modified(&it)));
             if age.is_ok_and(|age| age > longest) {
                 // One that stays is tried again next time.

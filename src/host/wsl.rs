@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Host;
-use crate::{disk, text};
+use crate::disk;
 
 const SETTINGS: &str = "/etc/wsl.conf";
 const KERNEL_RELEASE: &str = "/proc/sys/kernel/osrelease";
@@ -81,8 +81,7 @@ impl Wsl {
         if let Some(own) = named.into_iter().chain(on_path).find(is_profile) {
             return vec![own];
         }
-        let users = self.drives().filter_map(|drive| fs::read_dir(drive.join("Users")).ok());
-        let folders = users.flatten().flatten().map(|entry| entry.path());
+        let folders = self.drives().flat_map(|drive| disk::children(&drive.join("Users")));
         let of_people = folders.filter(|folder| !NOBODY.iter().any(|name| folder.ends_with(name)));
         of_people.filter(is_profile).collect()
     }
@@ -101,7 +100,7 @@ impl Wsl {
 }
 
 fn read_text(file: &str) -> Option<String> {
-    Some(text::decode(&disk::read(Path::new(file), SMALL_FILE).ok()?)?.into_owned())
+    disk::read_text(Path::new(file), SMALL_FILE)
 }
 
 /// The `root` setting of the `[automount]` section.

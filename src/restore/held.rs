@@ -24,7 +24,7 @@ impl Held {
     pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
         let Some(entry) = entry_at(path)? else { return Ok(None) };
         let content = if entry.is_symlink() {
-            Content::from_bytes(link_text(path)?)
+            Content::from_bytes(disk::read_link(path)?)
         } else if entry.len() <= SMALL_FILE {
             Contents::default().in_file(&disk::read(path, u64::MAX)?, path)
         } else {
@@ -47,7 +47,7 @@ impl State {
     pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
         let Some(entry) = entry_at(path)? else { return Ok(None) };
         let digest = if entry.is_symlink() {
-            Digest::of(&link_text(path)?)
+            Digest::of(&disk::read_link(path)?)
         } else {
             Digest::of_file(path)?.0
         };
@@ -67,10 +67,6 @@ pub(super) fn entry_at(path: &Path) -> io::Result<Option<Metadata>> {
         Err(error) if disk::is_absent(&error) => Ok(None),
         entry => entry.map(Some),
     }
-}
-
-fn link_text(link: &Path) -> io::Result<Vec<u8>> {
-    Ok(fs::read_link(link)?.into_os_string().into_encoded_bytes())
 }
 
 fn mode_of(entry: &Metadata) -> Option<Mode> {

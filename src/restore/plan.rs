@@ -13,7 +13,7 @@ use super::bounds::Bounds;
 use super::held::entry_at;
 use super::{Caveat, Held, Obstacle, Refusal, Request, Wish, system};
 use crate::content::{Blur, Digest};
-use crate::disk;
+use crate::disk::{self, Stamp};
 use crate::host::Host;
 use crate::timeline::{Fidelity, Id, Mode, Timeline};
 use crate::vault::journal::{Entry, Page, State};
@@ -64,7 +64,7 @@ pub struct Row {
     /// The path with the links in its folders resolved.
     pub(super) place: PathBuf,
     /// Taken before `now` was read. While it stays the same, the file need not be read again.
-    pub(super) stamp: Option<system::Stamp>,
+    pub(super) stamp: Option<Stamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -204,7 +204,7 @@ impl Row {
         Ok(Self {
             now: Held::at(&place)?,
             modified: entry.as_ref().map(disk::modified),
-            stamp: entry.as_ref().map(system::stamp),
+            stamp: entry.as_ref().map(Stamp::of),
             new: None,
             id: None,
             time: None,
@@ -240,7 +240,7 @@ impl Row {
     pub(super) fn is_as_planned(&self) -> bool {
         let Ok(entry) = entry_at(&self.place) else { return false };
         let now = self.now.as_ref().map(Held::state);
-        entry.as_ref().map(system::stamp) == self.stamp
+        entry.as_ref().map(Stamp::of) == self.stamp
             || State::at(&self.place).is_ok_and(|found| found == now)
     }
 }

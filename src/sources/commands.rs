@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::Reporter;
+use crate::disk;
 use crate::host::Host;
 use crate::shell::{
     self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer, Work,
@@ -130,8 +131,7 @@ impl Reporter<'_> {
         else {
             return Vec::new();
         };
-        let names =
-            std::fs::read_dir(to).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let names = disk::entries(to).map(|entry| entry.file_name());
         let matching = names.filter(|name| glob.covers(&folder.join(name)));
         matching.map(|name| (folder.join(&name), to.join(name))).collect()
     }
@@ -148,7 +148,7 @@ impl Reporter<'_> {
     fn discarded(self, discard: &Discard) -> Vec<Target> {
         if discard.paths.is_empty() {
             let Some(folder) = self.local(&discard.folder) else { return Vec::new() };
-            let top = folder.ancestors().find(|folder| folder.join(".git").exists());
+            let top = disk::work_tree_around(&folder);
             return vec![Target::Path(top.unwrap_or(&folder).to_owned())];
         }
         let is_path = |place: &&Place| {

@@ -30,12 +30,6 @@ impl Folder {
         Some(folder)
     }
 
-    /// The paths in a folder, if it can be listed. Links count, as people move big folders to other disks.
-    pub fn children(path: &Path) -> Vec<PathBuf> {
-        let names = Self::list(path).into_iter().flat_map(|it| [it.folders, it.files]).flatten();
-        names.map(|name| path.join(name)).collect()
-    }
-
     /// The path of the file or folder of this name, if there is one.
     pub fn child(&self, name: &str) -> Option<PathBuf> {
         self.folders

@@ -47,8 +47,8 @@ fn read_gemini(scan: &Scan, home: &Home) {
     let store = snapshots("gemini-checkpoints", "Gemini", &place);
     let Some(store) = scan.look_for(store) else { return };
     for folder in store.list(&place).into_iter().filter(|it| is_git_dir(&it.join(".git"))) {
-        let recorded = disk::read(&folder.join(".project_root"), MAX_PATH).unwrap_or_default();
-        let recorded = crate::text::decode(&recorded).and_then(|it| scan.host.map.local(it.trim()));
+        let recorded = disk::read_text(&folder.join(".project_root"), MAX_PATH);
+        let recorded = recorded.and_then(|it| scan.host.map.local(it.trim()));
         with_project(store, recorded, folder, |store, folder, project| {
             git::read_shadow(store, &folder.join(".git"), project.as_deref());
         });
@@ -129,6 +129,7 @@ fn is_git_dir(folder: &Path) -> bool {
 
 /// For looking around in folders that may well belong to something else.
 fn folders_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|it| it.file_type().is_ok_and(|kind| !kind.is_file())).map(|it| it.path())
+    disk::entries(folder)
+        .filter(|it| it.file_type().is_ok_and(|kind| !kind.is_file()))
+        .map(|it| it.path())
 }

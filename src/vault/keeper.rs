@@ -59,8 +59,7 @@ impl Keeper {
     pub fn store_file(&self, path: &Path) -> io::Result<Record> {
         let entry = fs::symlink_metadata(path)?;
         let ((digest, size), mode, metadata) = if entry.is_symlink() {
-            let leads_to = fs::read_link(path)?.into_os_string();
-            (self.store_bytes(leads_to.as_encoded_bytes())?, Some(Mode::Symlink), entry)
+            (self.store_bytes(&disk::read_link(path)?)?, Some(Mode::Symlink), entry)
         } else {
             let (file, metadata) = disk::open(path)?;
             let stored = if metadata.len() <= SMALL_FILE {

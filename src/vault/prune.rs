@@ -15,8 +15,8 @@ use super::{
 };
 use crate::config::VaultConfig;
 use crate::content::Digest;
+use crate::disk;
 use crate::timeline::Wording;
-use crate::{disk, text};
 
 const FRESH: SignedDuration = SignedDuration::from_hours(24);
 /// Texts larger than this are not compared: any other bytes count as having replaced them.
@@ -147,8 +147,7 @@ impl Vault {
             (None, Ok(_)) if record.is_on_disk() => return Sequel::Intact,
             (None, Ok(_)) => path.to_owned(),
         };
-        let wording =
-            |file: &Path| Some(Wording::of(&text::decode(&disk::read(file, COMPARED_SIZE).ok()?)?));
+        let wording = |file: &Path| Some(Wording::of(&disk::read_text(file, COMPARED_SIZE)?));
         // Comparing every edit would be slow, and one that keeps half the size is no accident.
         let is_small_edit =
             why == Why::Edit && successor.metadata().is_ok_and(|it| it.len() > record.size / 2);
@@ -169,10 +168,7 @@ impl Vault {
                 }
             }
         }
-        fs::read_dir(self.root.join(SCRATCH))
-            .into_iter()
-            .flatten()
-            .try_for_each(|draft| fs::remove_file(draft?.path()))
+        disk::children(&self.root.join(SCRATCH)).try_for_each(fs::remove_file)
     }
 }
 

@@ -6,10 +6,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::{Blocker, Targets};
-use crate::disk;
+use crate::disk::{self, Stamp};
 
 const TICK: Duration = Duration::from_millis(50);
 
@@ -27,7 +27,7 @@ pub fn watch(targets: &Targets, duration: Duration) -> Vec<Blocker> {
 }
 
 pub(super) struct Watch<'a> {
-    stamps: Vec<(&'a Path, Option<Stamp>)>,
+    first_looks: Vec<(&'a Path, Option<Look>)>,
     changed: BTreeSet<&'a Path>,
     folders: Vec<Neighbours<'a>>,
 }
@@ -35,14 +35,14 @@ pub(super) struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn start(targets: &'a Targets) -> Self {
         Self {
-            stamps: targets.paths().iter().map(|path| (&**path, Stamp::of(path))).collect(),
+            first_looks: targets.paths().iter().map(|path| (&**path, Look::at(path))).collect(),
             changed: BTreeSet::new(),
             folders: targets.folders().into_iter().map(Neighbours::of).collect(),
         }
     }
 
     pub fn look(&mut self) {
-        let changed = self.stamps.iter().filter(|(path, first)| Stamp::of(path) != *first);
+        let changed = self.first_looks.iter().filter(|(path, first)| Look::at(path) != *first);
         self.changed.extend(changed.map(|(path, _)| path));
         self.folders.iter_mut().for_each(Neighbours::look);
     }
@@ -61,26 +61,17 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// What a write to a file, or its replacement, is sure to change.
+/// What is at a target. Files come and go in a folder without changing it.
 #[derive(PartialEq, Eq)]
-enum Stamp {
+enum Look {
     Folder,
-    File { size: u64, modified: Option<SystemTime>, inode: Option<(u64, i64, i64)> },
+    File(Stamp),
 }
 
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
+impl Look {
+    fn at(path: &Path) -> Option<Self> {
         let file = path.metadata().ok()?;
-        // The inode and its change time give away a writer that puts the old date back.
-        let inode = cfg_select! {
-            unix => {{
-                use std::os::unix::fs::MetadataExt;
-                Some((file.ino(), file.ctime(), file.ctime_nsec()))
-            }}
-            _ => None,
-        };
-        let stamp = Self::File { size: file.len(), modified: file.modified().ok(), inode };
-        Some(if file.is_dir() { Self::Folder } else { stamp })
+        Some(if file.is_dir() { Self::Folder } else { Self::File(Stamp::of(&file)) })
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::targets::real;
 use super::{BlindSpot, Note, Targets};
+use crate::disk;
 use crate::host::{Host, processes};
 
 /// Services by how the name of their folder begins.
@@ -24,7 +24,8 @@ const SYNC_MARKS: &[(&str, &str)] = &[(".stfolder", "Syncthing"), (".dropbox.cac
 
 /// The first folder of each kind whose writers are not in the process table.
 pub fn blind_spots(host: &Host, targets: &Targets) -> Vec<BlindSpot> {
-    let existing = |folder: &Path| folder.ancestors().find(|folder| folder.exists()).map(real);
+    let existing =
+        |folder: &Path| folder.ancestors().find(|folder| folder.exists()).map(disk::real);
     let folders: BTreeSet<_> = targets.folders().into_iter().filter_map(existing).collect();
     let (windows, rest): (Vec<PathBuf>, _) =
         folders.into_iter().partition(|folder| host.map.is_windows_side(folder));
@@ -34,7 +35,7 @@ pub fn blind_spots(host: &Host, targets: &Targets) -> Vec<BlindSpot> {
 }
 
 pub fn sync_folders(targets: &Targets) -> Vec<Note> {
-    let folders: Vec<_> = targets.folders().into_iter().map(real).collect();
+    let folders: Vec<_> = targets.folders().into_iter().map(disk::real).collect();
     let above: BTreeSet<_> = folders.iter().flat_map(|folder| folder.ancestors()).collect();
     let mut synced: Vec<_> =
         above.into_iter().filter_map(|folder| Some((sync_service(folder)?, folder))).collect();

@@ -26,11 +26,11 @@ impl Targets {
         let mut by_real_path = BTreeMap::new();
         for (place, path) in paths.iter().enumerate() {
             if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
-                let folder = real_folders.entry(folder).or_insert_with(|| real(folder));
+                let folder = real_folders.entry(folder).or_insert_with(|| disk::real(folder));
                 by_real_path.insert(comparable(&folder.join(name)), place);
             }
             if path.parent().is_none() || path.is_symlink() {
-                by_real_path.insert(comparable(&real(path)), place);
+                by_real_path.insert(comparable(&disk::real(path)), place);
             }
         }
         Self { paths, by_real_path }
@@ -67,21 +67,13 @@ impl Targets {
 
     /// A target that is this place, lies in it, or holds it.
     pub(super) fn meet(&self, place: &Path) -> Option<&Path> {
-        let place = comparable(&real(place));
+        let place = comparable(&disk::real(place));
         let from_here = (Bound::Included(place.as_path()), Bound::Unbounded);
         let next = self.by_real_path.range::<Path, _>(from_here).next();
         let inside = next.filter(|(target, _)| target.starts_with(&place)).map(|(_, at)| at);
         let found = inside.or_else(|| place.ancestors().find_map(|up| self.by_real_path.get(up)));
         found.map(|&at| self.paths[at].as_path())
     }
-}
-
-/// The path with links followed, as far as it exists.
-pub(super) fn real(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().find_map(|existing| {
-        Some(dunce::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?))
-    });
-    disk::normalise(resolved.as_deref().unwrap_or(path))
 }
 
 /// macOS and Windows ignore the case of names as a rule, and a false match only makes us wait.

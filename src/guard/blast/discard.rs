@@ -6,6 +6,7 @@ use git2::Status;
 use globset::GlobBuilder;
 
 use super::{Blast, Fate, WorkTree, places};
+use crate::disk;
 use crate::shell::{Clean, Discard, Place, Work};
 
 const UNSTAGED: Status = Status::WT_MODIFIED.union(Status::WT_TYPECHANGE).union(Status::CONFLICTED);
@@ -21,7 +22,7 @@ impl Blast {
             return;
         }
         let Place::Path(folder) = &discard.folder else { return self.cannot_place("git", fate) };
-        let outcome = WorkTree::around(&super::resolve(folder)).and_then(|tree| {
+        let outcome = WorkTree::around(&disk::real(folder)).and_then(|tree| {
             let Some(tree) = tree else { return Ok(()) };
             if discard.unless_revision.as_ref().is_some_and(|name| tree.is_revision(name)) {
                 return Ok(());

@@ -11,15 +11,16 @@ mod transfer;
 mod work_tree;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use walkdir::WalkDir;
 
 pub use work_tree::WorkTree;
 
-use super::request::resolve;
+use crate::disk;
 use crate::shell::{Harm, Place};
 
 const MAX_FILES: usize = 200_000;
@@ -92,7 +93,7 @@ impl Blast {
             is_unsure: false,
             is_cut_short: false,
             is_approximate: false,
-            cwd: resolve(cwd),
+            cwd: disk::real(cwd),
             now,
             deadline: Instant::now() + LOOKING_TIME,
             rebuildable: rebuildable::Judge::default(),
@@ -208,7 +209,7 @@ impl Blast {
 
     /// Writing goes through a symbolic link.
     fn write_to(&mut self, path: &Path) {
-        let path = resolve(path);
+        let path = disk::real(path);
         match path.metadata() {
             Ok(_) if self.moves.iter().any(|(from, _)| path.starts_with(from)) => {}
             Ok(metadata) => self.add(path, &metadata, Fate::Changed),
@@ -235,7 +236,7 @@ impl Blast {
     /// What a folder holds, or nothing once we have looked for long enough.
     fn list(&mut self, folder: &Path) -> Vec<(PathBuf, Metadata)> {
         let mut listed = Vec::new();
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in disk::entries(folder) {
             if self.victims.len() + listed.len() >= MAX_FILES || Instant::now() > self.deadline {
                 self.is_cut_short = true;
                 break;
@@ -254,18 +255,11 @@ impl Blast {
 }
 
 fn is_small(folder: &Path) -> bool {
-    let (mut folders, mut entries, mut bytes) = (vec![folder.to_owned()], 0, 0);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            match entry.metadata() {
-                Ok(metadata) if metadata.is_dir() => folders.push(entry.path()),
-                metadata => bytes += metadata.map_or(0, |file| file.len()),
-            }
-            entries += 1;
-            if entries > SMALL_FOLDER_FILES || bytes > SMALL_FOLDER_BYTES {
-                return false;
-            }
-        }
-    }
-    true
+    let mut bytes = 0_u64;
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.enumerate().all(|(earlier, entry)| {
+        let file = entry.metadata().ok().filter(|it| !it.is_dir());
+        bytes = bytes.saturating_add(file.map_or(0, |file| file.len()));
+        earlier < SMALL_FOLDER_FILES && bytes <= SMALL_FOLDER_BYTES
+    })
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use globset::Glob;
 
-use super::{Blast, Fate, resolve};
+use super::{Blast, Fate};
+use crate::disk;
 use crate::shell::Place;
 
 impl Blast {
@@ -69,8 +70,8 @@ pub(super) fn entry(path: &Path) -> PathBuf {
     let bytes = path.as_os_str().as_encoded_bytes();
     let is_entered = bytes.ends_with(b"/") || bytes.ends_with(b"/.");
     match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if !is_entered => resolve(folder).join(name),
-        _ => resolve(path),
+        (Some(folder), Some(name)) if !is_entered => disk::real(folder).join(name),
+        _ => disk::real(path),
     }
 }
 

@@ -23,8 +23,7 @@ impl Judge {
 }
 
 fn holds_work(folder: &Path) -> bool {
-    let children =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
+    let children = disk::children(folder);
     let is_for_packages = folder.ends_with("node_modules");
     let has_projects = || children.chain([folder.to_owned()]).any(|it| it.join(".git").exists());
     (!is_for_packages && has_projects())

@@ -25,12 +25,12 @@ const PROJECT: &str = r#"
 fn files(home: &TestHome) -> BTreeMap<PathBuf, Vec<u8>> {
     let (mut folders, mut files) = (vec![home.root().to_owned()], BTreeMap::new());
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            match fs::read_link(&path) {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            match std::fs::read_link(&path) {
                 Ok(to) => drop(files.insert(path, to.into_os_string().into_encoded_bytes())),
                 Err(_) if path.ends_with(".git") => {}
                 Err(_) if path.is_dir() => folders.push(path),
-                Err(_) => drop(files.insert(path.clone(), fs::read(path).unwrap())),
+                Err(_) => drop(files.insert(path.clone(), std::fs::read(path).unwrap())),
             }
         }
     }

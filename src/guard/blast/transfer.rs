@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Blast, Fate, places};
+use crate::disk;
 use crate::shell::{Landing, Place, Transfer};
 
 impl Blast {
@@ -54,7 +55,7 @@ impl Blast {
                 }
                 continue;
             }
-            let to = super::resolve(&to);
+            let to = disk::real(&to);
             if !from.is_dir() || self.passes_over(&to) {
                 continue;
             }

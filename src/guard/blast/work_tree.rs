@@ -16,7 +16,7 @@ pub struct WorkTree {
 impl WorkTree {
     /// Outside any work tree this gives nothing, without the cost of starting libgit2.
     pub fn around(path: &Path) -> Result<Option<Self>, git2::Error> {
-        let Some(root) = path.ancestors().find(|folder| folder.join(".git").exists()) else {
+        let Some(root) = disk::work_tree_around(path) else {
             return Ok(None);
         };
         let repository = Repository::open(root)?;

@@ -140,7 +140,7 @@ impl Settings {
 
     /// In one step, and through a symbolic link, as settings often live in a dotfiles repository.
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        let file = super::request::resolve(&self.0);
+        let file = disk::real(&self.0);
         let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
         std::fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::disk;
+
 /// What is equal for all the spellings of a name on such a disk.
 pub(crate) fn fold_case(name: &OsStr) -> OsString {
     match name.to_str() {
@@ -50,7 +52,7 @@ impl Listings {
             return names.clone();
         }
         let mut names = Names::new();
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in disk::entries(folder) {
             names.entry(fold_case(&entry.file_name())).or_default().push(entry.file_name());
         }
         self.0.lock().entry(folder.to_owned()).or_insert(names.into()).clone()

@@ -10,18 +10,7 @@ use xattr::FileExt;
 /// Grants privileges to the old bytes, much as setuid does.
 const CAPABILITIES: &str = "security.capability";
 
-/// Changes whenever the file does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    inode: (u64, u64),
-    size: u64,
-    changed: (i64, i64),
-}
 
-pub fn stamp(entry: &Metadata) -> Stamp {
-    let changed = (entry.ctime(), entry.ctime_nsec());
-    Stamp { inode: (entry.dev(), entry.ino()), size: entry.size(), changed }
-}
 
 pub fn has_other_names(entry: &Metadata) -> bool {
     entry.nlink() > 1

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::os::windows::ffi::OsStrExt;
-use std::os::windows::fs::MetadataExt;
+
 use std::path::Path;
 use std::{io, ptr};
 
@@ -11,17 +11,7 @@ use windows_sys::Win32::Storage::FileSystem::{
     MOVEFILE_WRITE_THROUGH, MoveFileExW, REPLACEFILE_IGNORE_MERGE_ERRORS, ReplaceFileW,
 };
 
-/// Changes whenever the file does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    created: u64,
-    written: u64,
-    size: u64,
-}
 
-pub fn stamp(entry: &Metadata) -> Stamp {
-    Stamp { created: entry.creation_time(), written: entry.last_write_time(), size: entry.len() }
-}
 
 /// A directory entry does not tell.
 pub fn has_other_names(_: &Metadata) -> bool {

@@ -32,11 +32,7 @@ pub fn read(scan: &Scan, home: &Home) {
 /// The client names its folder for the user's number. Inside their home, any such folder is theirs.
 fn users_folders(root: &Path, home: &Path) -> Vec<PathBuf> {
     let name = disk::owner(home).map_or("claude".into(), |user| format!("claude-{user}"));
-    let entries = root.starts_with(home).then(|| root.read_dir().ok()).flatten();
-    let others = entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"claude-"));
-    std::iter::once(root.join(name)).chain(others.map(|entry| entry.path())).collect()
+    let listed = root.starts_with(home).then(|| disk::children(root)).into_iter().flatten();
+    let others = listed.filter(|folder| disk::name(folder).starts_with("claude-"));
+    std::iter::once(root.join(name)).chain(others).collect()
 }

@@ -176,7 +176,6 @@ impl Step {
 
 /// The log calls an overwrite an addition, but the file's own age can tell them apart.
 fn was_made_before(path: &Path, time: Timestamp) -> bool {
-    let made = path.symlink_metadata().and_then(|it| it.created()).ok();
-    let made = made.and_then(|made| Timestamp::try_from(made).ok());
+    let made = path.symlink_metadata().ok().and_then(|file| disk::created(&file));
     made.is_some_and(|made| time.duration_since(made) > SignedDuration::from_secs(1))
 }

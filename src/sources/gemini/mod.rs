@@ -45,8 +45,8 @@ impl Source for Gemini {
 }
 
 fn project_root(project: &Path) -> Option<PathBuf> {
-    let root = disk::read(&project.join(".project_root"), ROOT_LIMIT).ok()?;
-    Some(text::decode(&root)?.trim_end_matches(['\r', '\n']).into())
+    let root = disk::read_text(&project.join(".project_root"), ROOT_LIMIT)?;
+    Some(root.trim_end_matches(['\r', '\n']).into())
 }
 
 fn read_chat(store: Reporter, log: &Path, root: Option<PathBuf>) {

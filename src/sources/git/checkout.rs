@@ -15,7 +15,7 @@ use super::config::Config;
 use super::index::{Entry, Index};
 use super::layout::{Layout, State};
 use super::objects::Objects;
-use super::places::{self, Root};
+use super::places::Root;
 use super::refs::{LogEntry, Refs};
 use super::tree::{Blob, Change, Diff};
 use crate::disk;
@@ -59,7 +59,7 @@ impl Checkout {
         // With no index nothing was ever checked out, as after `git clone --no-checkout`.
         let is_in_use = layout.state == State::CheckedOut
             && layout.work_tree.is_some()
-            && places::is_present(&layout.git_dir.join("index"));
+            && disk::may_exist(&layout.git_dir.join("index"));
         let index =
             is_in_use.then(|| Index::read(store, &layout.git_dir, objects.format)).flatten();
 

@@ -52,7 +52,7 @@ impl Layout {
             }
             None => Self::new(&git_dir, work_tree),
         };
-        let has_objects = places::is_present(&layout.git_dir.join("objects"));
+        let has_objects = disk::may_exist(&layout.git_dir.join("objects"));
         (host.reaches(&layout.git_dir) && has_objects).then_some(layout)
     }
 

@@ -247,8 +247,7 @@ fn lenders(store: Reporter, folder: &Path) -> Vec<PathBuf> {
 /// libgit2 would wait for ever on a pipe in the place of a file that it opens.
 fn has_openable_packs(folder: &Path) -> bool {
     let is_special = |file: PathBuf| file.metadata().is_ok_and(|it| !it.is_file());
-    let files = std::fs::read_dir(folder.join("pack")).into_iter().flatten().flatten();
-    let packs = files.map(|file| file.path()).filter(|file| {
+    let packs = disk::children(&folder.join("pack")).filter(|file| {
         file.extension().is_some_and(|extension| extension == "pack") && file.is_file()
     });
     let indexes: Vec<_> = packs.map(|pack| pack.with_extension("idx")).collect();

@@ -49,9 +49,5 @@ pub fn resolve(host: &Host, base: &Path, recorded: &[u8]) -> Option<PathBuf> {
 
 /// One of the many files that a repository need not have.
 pub fn read_if_present(store: Reporter, file: &Path) -> Option<Vec<u8>> {
-    is_present(file).then(|| store.read(file))?.map(|(bytes, _)| bytes)
-}
-
-pub fn is_present(place: &Path) -> bool {
-    !place.symlink_metadata().is_err_and(|error| disk::is_absent(&error))
+    disk::may_exist(file).then(|| store.read(file))?.map(|(bytes, _)| bytes)
 }

@@ -18,9 +18,10 @@ use super::config::Config;
 use super::index::Index;
 use super::inventory::Dated;
 use super::objects::{self, Objects};
-use super::places::{self, Root};
+use super::places::Root;
 use super::strays::{self, Strays};
 use super::tree::{Blob, Diff, Listing};
+use crate::disk;
 use crate::sources::Reporter;
 use crate::timeline::{Fact, Name, Sighting};
 
@@ -55,7 +56,7 @@ pub fn shadow_work_tree(store: Reporter, git_dir: &Path) -> Option<PathBuf> {
 pub fn read_shadow(store: Reporter, git_dir: &Path, work_tree: Option<&Path>) {
     let objects = Objects::open(store, git_dir);
     let count = objects.loose_count() + objects.packs.iter().map(|it| it.count).sum::<usize>();
-    let has_index = places::is_present(&git_dir.join("index"));
+    let has_index = disk::may_exist(&git_dir.join("index"));
     let index = has_index.then(|| Index::read(store, git_dir, objects.format)).flatten();
     let shadow = Shadow { git_dir: git_dir.into(), root: Root::new(work_tree), objects, index };
     let is_near = work_tree.is_some_and(|folder| store.scan.host.cwd.starts_with(folder));
@@ -151,7 +152,7 @@ impl Shadow {
             .map(|(from, to)| Diff::between(store, &self.objects, &[from.tree], to.tree));
         // A file also drops out of the snapshots when it is ignored or grows too large.
         for place in forth.removed().filter_map(|(path, _)| self.root.join(path)) {
-            if !places::is_present(&place) {
+            if !disk::may_exist(&place) {
                 store.trace(place, after.time, Fact::Absent);
             }
         }

@@ -97,18 +97,13 @@ fn pair<'a>(store: Reporter, history: &History, cache: Option<&'a Cache>) -> Pai
 }
 
 fn has_history(system: &Path) -> bool {
-    may_exist(&system.join(history::INDEX))
+    disk::may_exist(&system.join(history::INDEX))
 }
 
 fn has_cache(system: &Path) -> bool {
     [cache::LOG, cache::LEGACY_INDEX]
         .iter()
-        .any(|it| may_exist(&system.join(cache::FOLDER).join(it)))
-}
-
-/// A file that we may not look at counts, so that the user hears why it was not read.
-fn may_exist(file: &Path) -> bool {
-    !file.symlink_metadata().is_err_and(|error| disk::is_absent(&error))
+        .any(|it| disk::may_exist(&system.join(cache::FOLDER).join(it)))
 }
 
 /// The recorded path of a child, unless its name would lead out of the folder.

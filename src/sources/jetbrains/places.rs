@@ -2,31 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::sources::{Folder, Home, Scan};
-use crate::{disk, text};
+use crate::disk;
+use crate::sources::{Home, Scan};
 
 const VENDORS: [&str; 2] = ["JetBrains", "Google"];
 const PROPERTIES_LIMIT: u64 = 1 << 20;
 
 /// Folders that may be system folders.
 pub fn candidates(scan: &Scan, home: &Home) -> Vec<PathBuf> {
-    let flatpaks =
-        Folder::children(&home.path.join(".var/app")).into_iter().map(|app| app.join("cache"));
+    let flatpaks = disk::children(&home.path.join(".var/app")).map(|app| app.join("cache"));
     let caches = [
         home.var_or("XDG_CACHE_HOME", ".cache"),
         home.path.join("Library/Caches"),
         home.var_or("LOCALAPPDATA", "AppData/Local"),
     ];
     let current: Vec<_> = caches.into_iter().chain(flatpaks).flat_map(products).collect();
-    let remote = current.iter().filter(|folder| name(folder).starts_with("RemoteDev-"));
-    let remote: Vec<_> = remote.flat_map(|folder| Folder::children(folder)).collect();
+    let remote = current.iter().filter(|folder| disk::name(folder).starts_with("RemoteDev-"));
+    let remote: Vec<_> = remote.flat_map(|folder| disk::children(folder)).collect();
 
     // Until 2019.3, there was no folder for the vendor.
-    let early = Folder::children(&home.path)
-        .into_iter()
-        .filter(|it| name(it).starts_with('.') && is_release(it));
+    let early =
+        disk::children(&home.path).filter(|it| disk::name(it).starts_with('.') && is_release(it));
     let early_on_macos =
-        Folder::children(&home.path.join("Library/Caches")).into_iter().filter(|it| is_release(it));
+        disk::children(&home.path.join("Library/Caches")).filter(|it| is_release(it));
     let early = early.map(|folder| folder.join("system")).chain(early_on_macos);
 
     current.into_iter().chain(remote).chain(early).chain(moved(scan, home)).collect()
@@ -45,7 +43,7 @@ pub fn usual(home: &Home) -> PathBuf {
 /// The IDE that a system folder belongs to, as users know it.
 pub fn product(system: &Path) -> &str {
     let release = system.ancestors().take(2).find(|folder| is_release(folder));
-    let product = release.and_then(|folder| name(folder).split(char::is_numeric).next());
+    let product = release.and_then(|folder| disk::name(folder).split(char::is_numeric).next());
     match product.unwrap_or_default().trim_start_matches('.') {
         "" => VENDORS[0],
         "IntelliJIdea" | "IdeaIC" => "IntelliJ IDEA",
@@ -63,8 +61,7 @@ fn moved(scan: &Scan, home: &Home) -> Vec<PathBuf> {
         home.var_or("APPDATA", "AppData/Roaming"),
     ];
     let moved = settings.into_iter().flat_map(products).filter_map(|folder| {
-        let properties = disk::read(&folder.join("idea.properties"), PROPERTIES_LIMIT).ok()?;
-        let properties = text::decode(&properties)?;
+        let properties = disk::read_text(&folder.join("idea.properties"), PROPERTIES_LIMIT)?;
         let setting = properties.lines().rev().find_map(|line| {
             line.trim().strip_prefix("idea.system.path")?.trim_start().strip_prefix(['=', ':'])
         });
@@ -78,15 +75,11 @@ fn moved(scan: &Scan, home: &Home) -> Vec<PathBuf> {
 }
 
 fn products(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    VENDORS.into_iter().flat_map(move |vendor| Folder::children(&folder.join(vendor)))
+    VENDORS.into_iter().flat_map(move |vendor| disk::children(&folder.join(vendor)))
 }
 
 /// Whether the folder is named like `PyCharm2025.2`.
 fn is_release(folder: &Path) -> bool {
-    let Some((product, minor)) = name(folder).rsplit_once('.') else { return false };
+    let Some((product, minor)) = disk::name(folder).rsplit_once('.') else { return false };
     product.ends_with(char::is_numeric) && minor.parse::<u8>().is_ok()
-}
-
-fn name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::fs::{self, Metadata};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -84,8 +84,8 @@ impl Item {
         }
         if !metadata.is_symlink() {
             store.saw_file(&self.kept, |copy| self.sighting(copy.mode));
-        } else if let Some(target) = store.check(&self.kept, fs::read_link(&self.kept)) {
-            let content = store.scan.contents.derived(target.as_os_str().as_encoded_bytes());
+        } else if let Some(target) = store.check(&self.kept, disk::read_link(&self.kept)) {
+            let content = store.scan.contents.derived(&target);
             store.saw(content, self.sighting(Some(Mode::Symlink)));
         }
         Vec::new()

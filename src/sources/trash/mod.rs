@@ -12,6 +12,7 @@ mod volumes;
 use std::path::{Path, PathBuf};
 
 use super::{Folder, Home, Reporter, Scan, Source};
+use crate::disk;
 use crate::timeline::{Store, StoreKind};
 
 pub struct Trash;
@@ -25,9 +26,9 @@ impl Source for Trash {
         let data = home.var_or("XDG_DATA_HOME", ".local/share");
         let (on_linux, on_macos) = (data.join("Trash"), home.path.join(".Trash"));
         // A sandboxed editor has a Trash of its own, which the desktop never shows.
-        let snaps = Folder::children(&home.path.join("snap")).into_iter();
-        let snaps = snaps.flat_map(|app| Folder::children(&app)).map(|it| it.join(".local/share"));
-        let flatpaks = Folder::children(&home.path.join(".var/app")).into_iter();
+        let snaps = disk::children(&home.path.join("snap"));
+        let snaps = snaps.flat_map(|app| disk::children(&app)).map(|it| it.join(".local/share"));
+        let flatpaks = disk::children(&home.path.join(".var/app"));
         let mut found = macos::read(scan, &on_macos, Path::new("/"));
         for data in [data].into_iter().chain(snaps).chain(flatpaks.map(|app| app.join("data"))) {
             found |= freedesktop::read(scan, &data.join("Trash"), &data);
@@ -50,7 +51,7 @@ impl Source for Trash {
 
 fn read_volume(scan: &Scan, volume: &Path) {
     recycle_bin::read(scan, volume);
-    let Some(user) = crate::disk::owner(&scan.host.home) else { return };
+    let Some(user) = disk::owner(&scan.host.home) else { return };
     freedesktop::read(scan, &volume.join(format!(".Trash-{user}")), volume);
     freedesktop::read(scan, &volume.join(format!(".Trash/{user}")), volume);
     macos::read(scan, &volume.join(format!(".Trashes/{user}")), volume);

@@ -8,8 +8,9 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::item::{self, Item};
+use crate::disk;
 use crate::sources::binary::Cursor;
-use crate::sources::{Folder, Reporter, Scan};
+use crate::sources::{Reporter, Scan};
 use crate::timeline::{Store, Trouble};
 
 const PROGRAM: &str = "Recycle Bin";
@@ -29,13 +30,13 @@ pub fn read(scan: &Scan, volume: &Path) {
     let trash = Store { program: PROGRAM.into(), ..super::store(bin.clone()) };
     let Some(store) = super::open(scan, trash) else { return };
     // There is a folder for each account, and other people's are locked. FAT drives have none.
-    let entries = store.list(&bin).into_iter().flat_map(|entry| match name(&entry) {
-        account if account.starts_with("S-") => Folder::children(&entry),
+    let entries = store.list(&bin).into_iter().flat_map(|entry| match disk::name(&entry) {
+        account if account.starts_with("S-") => disk::children(&entry).collect(),
         _ => vec![entry],
     });
     let entries: Vec<_> = entries.collect();
     let items = entries.into_par_iter().filter_map(|kept| {
-        let record = kept.with_file_name(format!("$I{}", name(&kept).strip_prefix("$R")?));
+        let record = kept.with_file_name(format!("$I{}", disk::name(&kept).strip_prefix("$R")?));
         Some(match recall(store, &record) {
             Some((origin, deleted)) => Item { kept, origin: Some(origin), deleted },
             None => item::unrecorded(kept),
@@ -64,8 +65,4 @@ pub fn parse(record: &[u8]) -> Option<(String, Timestamp)> {
         encoding_rs::UTF_16LE.decode_without_bom_handling(record.take(units.checked_mul(2)?)?);
     let deleted = Timestamp::from_microsecond(ticks / 10 - SECONDS_TO_1970 * 1_000_000).ok()?;
     Some((path.split_once('\0')?.0.to_owned(), deleted))
-}
-
-fn name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -71,8 +71,7 @@ fn mounted(_: &Host) -> Vec<PathBuf> {
 
 #[cfg(not(any(target_os = "linux", windows)))]
 fn mounted(_: &Host) -> Vec<PathBuf> {
-    let volumes = Path::new("/Volumes").read_dir().into_iter().flatten().flatten();
-    volumes.map(|volume| volume.path()).collect()
+    crate::disk::children(Path::new("/Volumes")).collect()
 }
 
 /// The Trash that this system would have in the home, for saying that there is none.

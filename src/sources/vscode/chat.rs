@@ -12,8 +12,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::requests::{self, Request};
-use super::{DataRoot, file_name, parse_json};
+use super::{DataRoot, parse_json};
 use crate::content::{Content, Digest};
+use crate::disk;
 use crate::host::Uri;
 use crate::sources::{Reporter, Scan};
 use crate::timeline::{
@@ -92,7 +93,7 @@ fn read_session(store: Reporter, root: &DataRoot, folder: &Path) {
     let (bytes, stored) = file.exists().then(|| store.read(&file)).flatten().unzip();
     let state = bytes.and_then(|bytes| store.check(&file, parse_json(&bytes)));
     let state: State = state.unwrap_or_default();
-    let id = file_name(folder);
+    let id = disk::name(folder);
     // Most sessions edit nothing, and their logs can be large.
     let workspace = folder.ancestors().nth(2).filter(|_| state.steps().next().is_some());
     let mut session = Session {
@@ -116,7 +117,7 @@ fn read_session(store: Reporter, root: &DataRoot, folder: &Path) {
 /// By the start of their SHA-1, each with the time at which the window got round to storing it.
 fn read_texts(store: Reporter, folder: &Path) -> BTreeMap<String, (Content, Timestamp)> {
     let text = |file: PathBuf| {
-        let hash = Some(file_name(&file)).filter(|name| !name.starts_with('.'))?;
+        let hash = Some(disk::name(&file)).filter(|name| !name.starts_with('.'))?;
         let (bytes, stored) = store.read(&file)?;
         Some((hash.to_owned(), (store.scan.contents.in_file(&bytes, &file), stored)))
     };

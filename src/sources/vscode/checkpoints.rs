@@ -7,7 +7,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{DataRoot, file_name, from_millis, read_json};
+use super::{DataRoot, from_millis, read_json};
+use crate::disk;
 use crate::sources::{Reporter, Scan};
 use crate::timeline::{Fidelity, Sighting, Standing, Store, StoreKind};
 
@@ -48,7 +49,7 @@ fn read_checkpoint(store: Reporter, folder: &Path) {
         read_json(store, &folder.join("metadata.json")).unwrap_or_default();
     let began = checkpoint.start_tracking_date_unix_milliseconds.and_then(from_millis);
     for copy in &copies {
-        let tracked = checkpoint.request_files.iter().find(|it| it.file_uuid == file_name(copy));
+        let tracked = checkpoint.request_files.iter().find(|it| it.file_uuid == disk::name(copy));
         let path = tracked.and_then(|tracked| store.scan.host.map.local(&tracked.fs_path));
         store.saw_file(copy, |copy| Sighting {
             fidelity: Fidelity::Text,

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{DataRoot, file_name, from_millis, orphan, parse_json};
+use super::{DataRoot, from_millis, orphan, parse_json};
+use crate::disk;
 use crate::host::Uri;
 use crate::sources::{Home, Reporter, Scan};
 use crate::timeline::{Fact, Name, Sighting, Store, StoreKind, Trouble};
@@ -54,7 +55,7 @@ pub fn read(scan: &Scan, root: &DataRoot, home: &Home) {
         Some(index) => {
             Uri::parse(&index.resource).and_then(|uri| root.locate(&uri, &scan.host.map)).into()
         }
-        None => orphanage.admit(file_name(&history.folder), &history.copies),
+        None => orphanage.admit(disk::name(&history.folder), &history.copies),
     });
     let names: Vec<Name> = names.collect();
     histories.par_iter().zip(names).for_each(|(history, name)| history.report(store, &name, home));
@@ -68,18 +69,18 @@ impl History {
             let file = copies.remove(place);
             let (bytes, _) = store.read(&file)?;
             let index = store.check(&file, Index::parse(&bytes));
-            index.or_else(|| Index::salvage(&bytes, file_name(&folder)))
+            index.or_else(|| Index::salvage(&bytes, disk::name(&folder)))
         });
         let is_listed =
             |name: &str| index.iter().flat_map(|it| &it.entries).any(|it| it.id == name);
-        copies.retain(|copy| is_copy(file_name(copy)) || is_listed(file_name(copy)));
+        copies.retain(|copy| is_copy(disk::name(copy)) || is_listed(disk::name(copy)));
         Self { folder, index, copies }
     }
 
     fn report(&self, store: Reporter, name: &Name, home: &Home) {
         let entries = self.index.as_ref().map_or(&[][..], |index| &index.entries);
         for copy in &self.copies {
-            let entry = entries.iter().rfind(|entry| entry.id == file_name(copy));
+            let entry = entries.iter().rfind(|entry| entry.id == disk::name(copy));
             store.saw_file(copy, |copy| Sighting {
                 occasion: entry.and_then(Entry::occasion).map(Into::into),
                 ..Sighting::new(name.clone(), entry.and_then(Entry::time).unwrap_or(copy.modified))

@@ -57,10 +57,6 @@ fn from_millis(millis: f64) -> Option<Timestamp> {
     Timestamp::from_millisecond(millis as i64).ok()
 }
 
-fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
     let root = DataRoot { path: "Code".into(), program: "VS Code".into(), is_server: false };

@@ -2,9 +2,10 @@
 //!
 //! Forks appear and get renamed all the time, so a root is known by its shape and not by its name.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::sources::{Folder, Home};
+use crate::disk;
+use crate::sources::Home;
 
 /// On Linux, macOS and Windows.
 const SETTINGS_FOLDERS: [&str; 3] = [".config", "Library/Application Support", "AppData/Roaming"];
@@ -21,13 +22,13 @@ pub struct DataRoot {
 
 /// The data folder of every editor of the family in this home, each once.
 pub fn data_roots(home: &Home) -> Vec<DataRoot> {
-    let desktops = settings_folders(home).into_iter().flat_map(|folder| Folder::children(&folder));
-    let desktops = desktops.map(|path| DataRoot::new(&name(&path), path, false));
+    let desktops = settings_folders(home).into_iter().flat_map(|folder| disk::children(&folder));
+    let desktops = desktops.map(|path| DataRoot::new(disk::name(&path), path.clone(), false));
     let portable = home.var("VSCODE_PORTABLE").map(|folder| folder.join("user-data"));
     let portable = portable.map(|path| DataRoot::new("Code", path, false));
 
-    let servers = Folder::children(&home.path).into_iter().filter_map(|folder| {
-        let editor = server_of(&name(&folder))?;
+    let servers = disk::children(&home.path).filter_map(|folder| {
+        let editor = server_of(disk::name(&folder))?;
         Some(DataRoot::new(&editor, folder.join("data"), true))
     });
     let code_server = home.var_or("XDG_DATA_HOME", ".local/share").join("code-server");
@@ -70,11 +71,8 @@ impl DataRoot {
 fn settings_folders(home: &Home) -> Vec<PathBuf> {
     let usual = SETTINGS_FOLDERS.map(|folder| home.path.join(folder));
     let moved = ["XDG_CONFIG_HOME", "APPDATA"].into_iter().filter_map(|name| home.var(name));
-    let flatpaks =
-        Folder::children(&home.path.join(".var/app")).into_iter().map(|app| app.join("config"));
-    let snaps = Folder::children(&home.path.join("snap"))
-        .into_iter()
-        .map(|app| app.join("current/.config"));
+    let flatpaks = disk::children(&home.path.join(".var/app")).map(|app| app.join("config"));
+    let snaps = disk::children(&home.path.join("snap")).map(|app| app.join("current/.config"));
     usual.into_iter().chain(moved).chain(flatpaks).chain(snaps).collect()
 }
 
@@ -84,8 +82,4 @@ fn server_of(folder_name: &str) -> Option<String> {
     let (editor, _) = name.split_once("-server").or_else(|| name.split_once("-remote"))?;
     let (initial, rest) = editor.split_at_checked(1)?;
     Some(initial.to_uppercase() + rest)
-}
-
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

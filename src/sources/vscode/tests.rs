@@ -214,8 +214,9 @@ fn real_records() -> Vec<Vec<u8>> {
     let home = TestHome::with_sample("vscode");
     let entries = walkdir::WalkDir::new(home.root()).into_iter();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path().to_owned()).collect();
-    files
-        .retain(|file| file_name(file).ends_with(".json") || file.iter().any(|it| it == "Backups"));
+    files.retain(|file| {
+        crate::disk::name(file).ends_with(".json") || file.iter().any(|it| it == "Backups")
+    });
     files.sort();
     files.iter().filter_map(|file| std::fs::read(file).ok()).collect()
 }

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Agent, Session, State, data_folders, entries, infer};
+use super::{Agent, Session, State, data_folders, infer};
 use crate::disk;
 use crate::host::Host;
 use crate::host::processes::{Process, Processes};
@@ -62,7 +62,7 @@ impl Announcement {
 
 /// The sessions that have announced themselves and still run.
 pub fn announced(host: &Host, processes: &Processes) -> Vec<Session> {
-    let files = roots(host).into_iter().flat_map(|root| entries(&root.join("sessions")));
+    let files = roots(host).into_iter().flat_map(|root| disk::children(&root.join("sessions")));
     let mut sessions: Vec<_> = files.filter_map(|file| session(host, &file, processes)).collect();
     sessions.sort_by_key(Session::pid);
     sessions.dedup_by_key(|session| session.pid());
@@ -111,11 +111,11 @@ pub fn logs(host: &Host, folder: &Path) -> Vec<PathBuf> {
         let name = project.file_name().unwrap_or_default().to_string_lossy();
         name == slug || (slug.len() == SLUG_LIMIT && name.starts_with(&slug))
     };
-    let projects = roots(host).into_iter().flat_map(|root| entries(&root.join("projects")));
+    let projects = roots(host).into_iter().flat_map(|root| disk::children(&root.join("projects")));
     projects
         .filter(is_its_project)
-        .flat_map(|project| entries(&project))
-        .flat_map(|entry| entries(&entry.join("subagents")).chain([entry]))
+        .flat_map(|project| disk::children(&project))
+        .flat_map(|entry| disk::children(&entry.join("subagents")).chain([entry]))
         .filter(|file| file.extension().is_some_and(|extension| extension == "jsonl"))
         .collect()
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{data_folders, entries};
+use super::data_folders;
 use crate::disk;
 use crate::host::Host;
 
@@ -18,8 +18,11 @@ pub fn logs(host: &Host, folder: &Path) -> Vec<PathBuf> {
     };
     // The variable stands in for the home, not for the folder in it.
     let homes = data_folders(host, "GEMINI_CLI_HOME", "");
-    let projects = homes.into_iter().flat_map(|home| entries(&home.join(".gemini/tmp")));
-    projects.filter(is_its_project).flat_map(|project| entries(&project.join("chats"))).collect()
+    let projects = homes.into_iter().flat_map(|home| disk::children(&home.join(".gemini/tmp")));
+    projects
+        .filter(is_its_project)
+        .flat_map(|project| disk::children(&project.join("chats")))
+        .collect()
 }
 
 pub fn turn_is_open(record: &Value) -> Option<bool> {

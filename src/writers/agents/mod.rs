@@ -181,7 +181,3 @@ fn data_folders(host: &Host, variable: &str, usual: &str) -> Vec<PathBuf> {
     folders.dedup();
     folders
 }
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
-}
