@@ -1,5 +1,6 @@
 //! Words as a program receives them, and the places that they name.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::Folder;
@@ -106,6 +107,15 @@ impl From<Option<&Path>> for Folder {
     fn from(path: Option<&Path>) -> Self {
         path.map_or(Self::Unknown, |path| Self::Known(path.to_owned()))
     }
+}
+
+/// The text as one word of a command, in quotes if it needs them.
+pub fn quoted(text: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:,+".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''")).into()
 }
 
 /// Git Bash on Windows spells `C:\Users` as `/c/Users`.

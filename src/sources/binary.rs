@@ -24,9 +24,25 @@ impl<'a> Cursor<'a> {
         self.0.split_off_first().copied()
     }
 
+    /// The bytes before `end`, which is passed over.
+    pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {
+        let bytes = self.take(memchr::memchr(end, self.0)?)?;
+        self.take(1)?;
+        Some(bytes)
+    }
+
+    /// A big-endian number of `length` bytes.
+    pub fn number(&mut self, length: usize) -> Option<u64> {
+        Some(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
+    pub fn u32(&mut self) -> Option<u32> {
+        self.array().map(u32::from_be_bytes)
+    }
+
     /// A big-endian 32-bit length or count.
     pub fn length(&mut self) -> Option<usize> {
-        usize::try_from(u32::from_be_bytes(self.array()?)).ok()
+        self.u32()?.try_into().ok()
     }
 
     /// Big-endian UTF-16, after the number of its units.

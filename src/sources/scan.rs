@@ -20,8 +20,9 @@ pub struct Scan {
     pub host: Host,
     pub contents: Contents,
     pub(super) findings: Mutex<Findings>,
-    /// Folders that have been shown to the sources, and places that a source has claimed.
+    /// Folders that have been shown to the sources.
     visited: Mutex<HashSet<PathBuf>>,
+    claimed: Mutex<HashSet<PathBuf>>,
     folders: Mutex<Vec<Arc<Folder>>>,
     mentioned: Mutex<Vec<PathBuf>>,
     postponed: Mutex<Vec<Job>>,
@@ -35,6 +36,7 @@ impl Scan {
             host,
             contents,
             visited: Mutex::default(),
+            claimed: Mutex::default(),
             folders: Mutex::default(),
             mentioned: Mutex::default(),
             postponed: Mutex::default(),
@@ -98,9 +100,8 @@ impl Scan {
 
     /// Whether this is the first time that a store was reached, as there may be several ways to it.
     pub fn claim(&self, place: &Path) -> bool {
-        // The trailing name keeps a claim apart from a visit to the same folder.
-        let place = dunce::canonicalize(place).unwrap_or_else(|_| place.to_owned());
-        self.visited.lock().insert(place.join("\0"))
+        let place = disk::real(place);
+        self.claimed.lock().insert(place)
     }
 
     /// Asks for a folder to be shown to every source. Those of sighted files are shown anyway.

@@ -192,11 +192,7 @@ pub fn hook_command(program: &Path, host: &Host, is_shared: bool) -> String {
         found => found.unwrap_or_else(|| program.to_owned()),
     };
     let path = dunce::simplified(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if path.chars().all(|c| c.is_ascii_alphanumeric() || "/._-:+".contains(c)) {
-        format!("{path} hook")
-    } else {
-        format!("'{}' hook", path.replace('\'', r"'\''"))
-    }
+    format!("{} hook", shell::quoted(&path))
 }
 
 fn on_path(host: &Host) -> impl Iterator<Item = PathBuf> {

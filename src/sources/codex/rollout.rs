@@ -14,6 +14,8 @@ use serde_json::value::RawValue;
 
 use super::edit::{self, Change, Edit, FileChange};
 use super::ledger::{Ledger, Span};
+use crate::host::Uri;
+use crate::shell;
 use crate::sources::agent::Session;
 use crate::sources::json_lines::{Line, Text};
 use crate::sources::patch::Patch;
@@ -243,21 +245,12 @@ impl CommandLine {
             {
                 script.into()
             }
-            _ => words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ").into(),
+            _ => words.iter().map(|word| shell::quoted(word)).collect::<Vec<_>>().join(" ").into(),
         }
     }
 }
 
-fn quoted(word: &str) -> Cow<'_, str> {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")).into() }
-}
-
 /// A folder that may be written as a `file://` address.
-fn plain_path(folder: &str) -> Cow<'_, str> {
-    let Some(path) = folder.strip_prefix("file://") else { return folder.into() };
-    let on_a_drive = path.as_bytes().get(2) == Some(&b':');
-    let path = path.strip_prefix('/').filter(|_| on_a_drive).unwrap_or(path);
-    percent_encoding::percent_decode_str(path).decode_utf8_lossy()
+fn plain_path(folder: &str) -> String {
+    Uri::parse(folder).and_then(|uri| uri.to_path()).unwrap_or_else(|| folder.to_owned())
 }

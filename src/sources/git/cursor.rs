@@ -2,34 +2,14 @@
 
 use git2::{ObjectFormat, Oid};
 
-pub struct Cursor<'a>(pub &'a [u8]);
+use crate::sources::binary::Cursor;
 
-impl<'a> Cursor<'a> {
-    pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..length)
-    }
-
-    /// The bytes before `end`, which is passed over.
-    pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {
-        let bytes = self.take(memchr::memchr(end, self.0)?)?;
-        self.take(1)?;
-        Some(bytes)
-    }
-
-    /// A big-endian number of `length` bytes.
-    pub fn number(&mut self, length: usize) -> Option<u64> {
-        Some(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
-    }
-
-    pub fn u32(&mut self) -> Option<u32> {
-        self.number(4)?.try_into().ok()
-    }
-
+impl Cursor<'_> {
     /// Seven bits a byte, in git's variant that has one spelling for each number.
     pub fn varint(&mut self) -> Option<usize> {
         let mut number = 0_usize;
         loop {
-            let byte = *self.0.split_off_first()?;
+            let byte = self.byte()?;
             number |= usize::from(byte & 0x7f);
             if byte < 0x80 {
                 return Some(number);

@@ -8,10 +8,11 @@ use std::path::Path;
 use git2::{ObjectFormat, Oid};
 use jiff::Timestamp;
 
-use super::cursor::{Cursor, id_length};
+use super::cursor::id_length;
 use super::objects::is_hash_of;
 use super::tree::Blob;
 use crate::sources::Reporter;
+use crate::sources::binary::Cursor;
 use crate::timeline::Trouble;
 
 const MAX_PATH: usize = 4096;

@@ -10,9 +10,10 @@ use git2::{ObjectFormat, Oid};
 use hashbrown::HashSet;
 use jiff::Timestamp;
 
-use super::cursor::{Cursor, id_length, parse_id};
+use super::cursor::{id_length, parse_id};
 use crate::disk;
 use crate::sources::Reporter;
+use crate::sources::binary::Cursor;
 use crate::timeline::Trouble;
 
 const INDEX_MAGIC: &[u8] = b"\xfftOc\0\0\0\x02";

@@ -10,10 +10,10 @@ use bstr::ByteSlice;
 use git2::ObjectFormat;
 use jiff::Timestamp;
 
-use super::cursor::Cursor;
 use super::refs::{LogEntry, Pointer, Refs};
 use crate::content::LOAD_LIMIT;
 use crate::sources::Reporter;
+use crate::sources::binary::Cursor;
 use crate::timeline::Trouble;
 
 /// A block starts with its kind and its length.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use git2::{ObjectFormat, ObjectType, Oid};
 
-use super::cursor::{Cursor, id_length};
+use super::cursor::id_length;
 use super::objects::{Objects, is_hash_of};
 use crate::content::LOAD_LIMIT;
 use crate::sources::Reporter;
+use crate::sources::binary::Cursor;
 use crate::timeline::{Mode, Trouble};
 
 /// What an entry costs in memory beside its path. A few small trees can spell billions of paths.
