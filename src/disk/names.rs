@@ -61,3 +61,7 @@ pub fn is_transient(name: &OsStr) -> bool {
         || TRANSIENT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || TRANSIENT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
 }
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}

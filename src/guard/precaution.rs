@@ -1,6 +1,7 @@
 //! Before a command that cannot be read: a copy of the work that nothing else holds.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,7 +19,8 @@ use crate::vault::{Record, Why};
 
 /// Such commands are common and nearly all harmless, so they get less than a delete does.
 const BUDGET: Budget = Budget { time: Duration::from_secs(2), bytes: 100_000_000 };
-const LARGEST_FILE: u64 = 20_000_000;
+/// An empty file has nothing to lose, and one of the system's that only seems so may never end.
+const SIZES: RangeInclusive<u64> = 1..=20_000_000;
 const MAX_ENTRIES_OUTSIDE_GIT: usize = 3_000;
 const MAX_FOLDERS: usize = 4;
 /// An unchanged file is recorded again after this long, so that its copy does not expire.
@@ -50,14 +52,19 @@ impl Guard<'_> {
         let tree = WorkTree::around(folder).ok().flatten();
         let uncommitted =
             tree.as_ref().and_then(|tree| Some((tree.root(), tree.uncommitted().ok()?)));
-        let (root, files) = uncommitted.unwrap_or_else(|| (folder, self.nearest_files(folder)));
+        let home = disk::real(&self.host.home);
+        let (root, mut files) =
+            uncommitted.unwrap_or_else(|| (folder, nearest_files(folder, &home)));
+        files.retain(|file| {
+            !may_hold_keys(file, root, &home) || tree.as_ref().is_some_and(|it| it.tracks(file))
+        });
 
         let before: Vec<(Key, Kept)> = self.notes.load(KIND, root).unwrap_or_default();
         let before: HashMap<_, _> = before.into_iter().collect();
         let (mut kept, mut changed) = (Vec::new(), Vec::new());
         for path in files.into_iter().filter(|path| !self.is_ours(path)) {
             let Some(file) =
-                path.symlink_metadata().ok().filter(|it| it.is_file() && it.len() <= LARGEST_FILE)
+                path.symlink_metadata().ok().filter(|it| it.is_file() && SIZES.contains(&it.len()))
             else {
                 continue;
             };
@@ -89,29 +96,37 @@ impl Guard<'_> {
             && self.host.now().duration_since(kept.time) < REFRESH
             && self.vault.object(kept.digest).exists()
     }
+}
 
-    /// The files in and below a folder, the shallowest first.
-    fn nearest_files(&self, folder: &Path) -> Vec<PathBuf> {
-        let (mut queue, mut files, mut left) =
-            (VecDeque::from([folder.to_owned()]), Vec::new(), MAX_ENTRIES_OUTSIDE_GIT);
-        while let Some(folder) = queue.pop_front().filter(|_| left > 0) {
-            // What is hidden in the home is programs' own data, keys included.
-            let is_home = folder == self.host.home;
-            for entry in disk::entries(&folder).take(left) {
-                left -= 1;
-                let name = entry.file_name();
-                let is_hidden = name.as_encoded_bytes().starts_with(b".");
-                let is_programs = is_home && (is_hidden || name == "Library" || name == "AppData");
-                match entry.file_type() {
-                    _ if is_programs => {}
-                    Ok(kind) if kind.is_file() => files.push(entry.path()),
-                    Ok(kind) if kind.is_dir() && !is_hidden && !disk::is_rebuildable(&name) => {
-                        queue.push_back(entry.path());
-                    }
-                    _ => {}
+/// The files in and below a folder, the shallowest first. The top of a disk is nobody's project.
+fn nearest_files(root: &Path, home: &Path) -> Vec<PathBuf> {
+    let mut queue = VecDeque::from_iter(root.parent().map(|_| root.to_owned()));
+    let (mut files, mut left) = (Vec::new(), MAX_ENTRIES_OUTSIDE_GIT);
+    while let Some(folder) = queue.pop_front().filter(|_| left > 0) {
+        for entry in disk::entries(&folder).take(left) {
+            left -= 1;
+            let (name, path) = (entry.file_name(), entry.path());
+            match entry.file_type() {
+                _ if may_hold_keys(&path, root, home) => {}
+                Ok(kind) if kind.is_file() => files.push(path),
+                Ok(kind)
+                    if kind.is_dir() && !disk::is_hidden(&name) && !disk::is_rebuildable(&name) =>
+                {
+                    queue.push_back(path);
                 }
+                _ => {}
             }
         }
-        files
     }
+    files
+}
+
+/// Whether a place is in the part of the home where programs keep their own data. A project at
+/// `root` may lie deeper in there, as iCloud's folders and agents' work trees do.
+fn may_hold_keys(place: &Path, root: &Path, home: &Path) -> bool {
+    let top = place.strip_prefix(home).ok().and_then(|below| below.iter().next());
+    top.is_some_and(|top| {
+        (disk::is_hidden(top) || top == "Library" || top == "AppData")
+            && !root.parent().is_some_and(|above| above.starts_with(home.join(top)))
+    })
 }

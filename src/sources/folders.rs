@@ -64,7 +64,7 @@ pub(super) fn below(root: &Path) -> impl Iterator<Item = Folder> + use<> {
 }
 
 fn may_hold_projects(name: &OsStr) -> bool {
-    !name.as_encoded_bytes().starts_with(b".")
+    !disk::is_hidden(name)
         && !disk::is_rebuildable(name)
         && !NOT_PROJECTS.iter().any(|other| name == *other)
 }

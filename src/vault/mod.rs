@@ -163,7 +163,7 @@ fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         entries => entries?,
     };
     let mut names = entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.retain(|name| !disk::is_hidden(name));
     names.sort();
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }

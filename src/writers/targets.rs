@@ -40,8 +40,7 @@ impl Targets {
     pub fn within(path: &Path) -> Self {
         let is_users = |entry: &walkdir::DirEntry| {
             entry.depth() == 0
-                || !(entry.file_name().as_encoded_bytes().starts_with(b".")
-                    || disk::is_rebuildable(entry.file_name()))
+                || !(disk::is_hidden(entry.file_name()) || disk::is_rebuildable(entry.file_name()))
                 || entry.file_type().is_file()
         };
         let entries = WalkDir::new(path).min_depth(1).into_iter().filter_entry(is_users).flatten();

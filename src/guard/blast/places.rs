@@ -76,5 +76,5 @@ pub(super) fn entry(path: &Path) -> PathBuf {
 }
 
 fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    path.file_name().is_some_and(disk::is_hidden)
 }

@@ -106,3 +106,31 @@ fn copies_expire_unless_the_settings_cannot_be_read() {
     assert_eq!(kept(&home, "a"), [""; 0]);
     assert!(!Vault::of(&home.host()).object(crate::content::Digest::of(b"text")).exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn the_homes_keys_are_not_copied_however_a_script_comes_near_them() {
+    for (set_up, command) in [
+        ("git init -q", "./tidy.sh"),
+        ("", "cd .ssh && ./tidy.sh"),
+        ("git init -q .ssh", "cd .ssh && ./tidy.sh"),
+        ("", "cd ../link && ./tidy.sh"),
+    ] {
+        let home = TestHome::new();
+        home.write(".ssh/key", "secret");
+        home.sh(&format!("ln -s dev ../link; {set_up}"));
+        let mut agent = home.agent("a");
+        agent.host.home = home.root().with_file_name("link");
+        agent.proposes(command);
+        assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 0, "{set_up}; {command}");
+    }
+}
+
+#[test]
+fn work_in_a_hidden_part_of_the_home_is_kept_before_a_script() {
+    let home = TestHome::new();
+    home.sh("git init -q; echo 1 > .bashrc; git add .bashrc; git commit -qm one; echo 2 > .bashrc");
+    home.sh("git init -q .trees/app; echo 3 > .trees/app/new");
+    home.agent("a").proposes("./tidy.sh; cd .trees/app; ./tidy.sh");
+    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 2);
+}
