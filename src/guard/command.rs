@@ -42,7 +42,7 @@ impl Guard<'_> {
         let (removes, changes) = (blast.aims(Fate::Deleted), blast.aims(Fate::Changed));
         let occasion = Occasion { removes, changes, ..self.occasion(Why::Command) };
         // Copies would go with the vault, so none may be promised.
-        let takes_vault = occasion.removes.iter().any(|gone| self.vault.root().starts_with(gone));
+        let takes_vault = occasion.removes.iter().any(|gone| self.real_vault.starts_with(gone));
         let copies = match takes_vault {
             true => vec![None; victims.len()],
             false => self.copy(&victims, occasion, self.budget()),

@@ -107,6 +107,6 @@ impl Guard<'_> {
     }
 
     pub(super) fn is_ours(&self, path: &Path) -> bool {
-        path.starts_with(self.vault.root()) || path.starts_with(&self.host.data_dir)
+        path.starts_with(&self.real_vault) || path.starts_with(&self.real_data_dir)
     }
 }

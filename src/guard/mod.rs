@@ -29,6 +29,7 @@ pub use request::fuzz;
 use self::notes::Notes;
 use self::request::{Call, Request};
 use crate::config::Config;
+use crate::disk;
 use crate::host::Host;
 use crate::vault::{Occasion, Vault, Why};
 
@@ -40,6 +41,9 @@ pub struct Guard<'a> {
     /// False when the settings are broken. The user may have asked us to keep copies for longer.
     may_prune: bool,
     vault: Vault,
+    /// The vault and our data folder with their links followed, as the victims' paths have them.
+    real_vault: PathBuf,
+    real_data_dir: PathBuf,
     notes: Notes,
     failures: Failures,
 }
@@ -60,8 +64,11 @@ impl<'a> Guard<'a> {
         let config = failures.check(Task::Config, Config::load(host));
         let (may_prune, config) = (config.is_some(), config.unwrap_or_default());
         let notes = Notes::open(host, request.session.as_deref());
+        let vault = Vault::new(host, &config);
         Some(Self {
-            vault: Vault::new(host, &config),
+            real_vault: disk::real(vault.root()),
+            real_data_dir: disk::real(&host.data_dir),
+            vault,
             host,
             request,
             config,

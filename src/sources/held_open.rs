@@ -28,10 +28,11 @@ pub struct HeldOpen;
 
 impl Source for HeldOpen {
     fn read_home(&self, scan: &Scan, home: &Home) {
-        let host = &scan.host;
-        if !home.is_own() || host.reach == Reach::OtherHome {
+        if !home.is_own() || scan.host.reach == Reach::OtherHome {
             return;
         }
+        // The system names files with every link followed.
+        let host = &Host { home: disk::real(&home.path), ..scan.host.clone() };
         let proc = Path::new("/proc");
         let store = Store::new("held-open", "Linux", StoreKind::HeldOpen, proc);
         let store = scan.report(Store { short_lived: true, ..store });
@@ -144,6 +145,15 @@ mod tests {
                 "{folder} from {cwd}"
             );
         }
+    }
+
+    #[test]
+    fn a_home_behind_a_link_is_still_told_from_its_programs_data() {
+        let home = TestHome::new();
+        home.sh("ln -s dev ../link; echo work > diary.md; mkdir .app; echo secret > .app/.token");
+        let _holder = home.start("exec 3<diary.md 4<.app/.token; rm diary.md .app/.token");
+        let timeline = crate::testing::scan(Host::confined(&home.root().with_file_name("link")));
+        assert_eq!(Vec::from_iter(timeline.versions.iter().map(|it| it.text())), ["work\n"]);
     }
 
     #[test]

@@ -134,3 +134,14 @@ fn work_in_a_hidden_part_of_the_home_is_kept_before_a_script() {
     home.agent("a").proposes("./tidy.sh; cd .trees/app; ./tidy.sh");
     assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn no_copy_is_promised_in_a_vault_that_goes_too_even_behind_a_link() {
+    let home = TestHome::new();
+    home.write("disk/thesis", "text");
+    home.sh("mkdir disk/local; ln -s disk/local .local");
+    home.write(CONFIG, r#"ask.delete = "no-copy""#);
+    assert!(home.agent("a").proposes("rm -r disk").is_some());
+    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 0);
+}
