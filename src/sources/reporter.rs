@@ -65,6 +65,14 @@ impl<'a> Reporter<'a> {
         });
     }
 
+    /// Like [`Self::saw_file`], for a file that only its name marks as a copy. A link of such a name
+    /// is none: it may lead to any file at all, keys included.
+    pub fn saw_stray_file(self, file: &Path, describe: impl FnOnce(FileCopy) -> Sighting) {
+        if !(file.is_symlink() && file.is_file()) {
+            self.saw_file(file, describe);
+        }
+    }
+
     pub fn trace(self, path: PathBuf, time: Timestamp, fact: Fact) {
         self.scan.findings.lock().traces.push(Arc::new(Trace { path, time, fact }));
     }

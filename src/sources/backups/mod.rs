@@ -212,7 +212,7 @@ fn read_siblings(scan: &Scan, folder: &Folder) {
 
 fn report(store: Reporter, file: &Path, name: Name, stamp: Option<Stamp>) {
     let host = &store.scan.host;
-    store.saw_file(file, |copy| {
+    store.saw_stray_file(file, |copy| {
         let time = stamp.map_or(copy.modified, |stamp| stamp.time(copy.modified, &host.zone));
         // Seen from WSL, every file of Windows is executable.
         let mode = copy.mode.filter(|_| !host.map.is_windows_side(file));

@@ -85,7 +85,7 @@ fn read(scan: &Scan, folder: &Folder, home: &Path, gathered: Gathered) {
     let backups =
         || Store::new("tilde-backup", "Vim/Emacs", StoreKind::Backups, folder.path.join("*~"));
     for_each(scan, folder, backups, backed_up, |store, file, name| {
-        store.saw_file(file, |copy| Sighting {
+        store.saw_stray_file(file, |copy| Sighting {
             mode: copy.mode,
             ..Sighting::new(origin(name), copy.modified)
         });
@@ -96,7 +96,7 @@ fn read(scan: &Scan, folder: &Folder, home: &Path, gathered: Gathered) {
     for_each(scan, folder, autosaves, autosaved, |store, file, name| {
         // Emacs writes these in its own encoding, whatever the file's is.
         let (standing, fidelity) = (Standing::Unsaved, Fidelity::Text);
-        store.saw_file(file, |copy| Sighting {
+        store.saw_stray_file(file, |copy| Sighting {
             standing,
             fidelity,
             ..Sighting::new(origin(name), copy.modified)
@@ -160,7 +160,7 @@ fn read_checkpoints(scan: &Scan, checkpoints: &Path, folder: &Path) {
         let name = parts.map(|(stem, extension)| [stem, extension].concat());
         if let Some(name) = name.filter(|name| is_file_name(name)) {
             let path = folder.join(name.to_os_str_lossy());
-            store.saw_file(&file, |copy| Sighting {
+            store.saw_stray_file(&file, |copy| Sighting {
                 mode: copy.mode,
                 ..Sighting::new(path, copy.modified)
             });

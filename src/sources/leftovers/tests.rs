@@ -141,6 +141,17 @@ fn pipes_and_loops_named_like_leftovers_are_problems_and_not_waits() {
     assert_eq!(timeline.troubles().len(), 3);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_named_like_a_copy_does_not_pass_off_what_it_leads_to() {
+    let home = TestHome::new();
+    home.write(".ssh/key", "secret\n");
+    home.sh("mkdir -p app/.ipynb_checkpoints app/.backups; cd app
+        for name in a~ '#a#' a.backup.1769868300 .ipynb_checkpoints/a-checkpoint .backups/a.1769868300.bak
+        do ln -s ~/.ssh/key $name; done");
+    assert_eq!(home.scan().versions.len(), 0);
+}
+
 /// Damage to the text changes nothing, so this damages the header or the start of a block.
 fn damaged_swap() -> impl Strategy<Value = Vec<u8>> {
     let partial = fs::read(TestHome::with_sample("vim").path("work/app/.partial.txt.swp")).unwrap();
