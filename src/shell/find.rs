@@ -279,8 +279,7 @@ impl Parser<'_> {
 
     fn pattern(&mut self, test: &str) -> Option<GlobMatcher> {
         let pattern = self.value()?.replace("**", "*").replace('{', "[{]").replace('}', "[}]");
-        let glob = GlobBuilder::new(&pattern).case_insensitive(test.starts_with("-i")).build();
-        Some(glob.ok()?.compile_matcher())
+        super::matcher(GlobBuilder::new(&pattern).case_insensitive(test.starts_with("-i")))
     }
 
     fn age(&mut self, unit: i64) -> Option<Test> {

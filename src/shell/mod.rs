@@ -26,7 +26,7 @@ pub use git::{Clean, Discard, Work};
 pub use glance::{may_harm, mentions};
 pub use harm::{Harm, Landing, Transfer};
 pub use options::Options;
-pub use word::{Place, Word, quoted};
+pub use word::{Place, Word, matcher, quoted};
 
 /// What is known of the shell in which a script starts.
 #[derive(Clone, Copy, Default)]

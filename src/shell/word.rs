@@ -3,8 +3,13 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use globset::{GlobBuilder, GlobMatcher};
+
 use super::Folder;
 use crate::disk;
+
+const MAX_PATTERN: usize = 8 << 10;
+const MAX_BRACES: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Word {
@@ -107,6 +112,15 @@ impl From<Option<&Path>> for Folder {
     fn from(path: Option<&Path>) -> Self {
         path.map_or(Self::Unknown, |path| Self::Known(path.to_owned()))
     }
+}
+
+/// A matcher for a pattern from a command, unless the pattern is faulty or absurd. `globset` panics
+/// on one that is too much for its regular expressions.
+pub fn matcher(pattern: &GlobBuilder) -> Option<GlobMatcher> {
+    let glob = pattern.build().ok()?;
+    let text = glob.glob();
+    (text.len() <= MAX_PATTERN && text.matches('{').count() <= MAX_BRACES)
+        .then(|| glob.compile_matcher())
 }
 
 /// The text as one word of a command, in quotes if it needs them.

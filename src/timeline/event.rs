@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use globset::{GlobBuilder, GlobMatcher};
 use jiff::{SignedDuration, Timestamp};
+
+use crate::shell;
 
 /// How long a logged tool call may wait for its turn, and so for its hook.
 const ECHO_DELAY: SignedDuration = SignedDuration::from_mins(15);
@@ -68,7 +71,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Debug)]
-pub struct Glob(globset::GlobMatcher);
+pub struct Glob(GlobMatcher);
 
 /// Adds the guard's record of each call to the logged event of that call, or else as its own.
 pub(super) fn absorb(events: &mut Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) {
@@ -100,8 +103,8 @@ pub(super) fn absorb(events: &mut Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) {
 impl Target {
     /// A shell pattern, in which `*` stays within one folder.
     pub fn glob(pattern: &str) -> Option<Self> {
-        let glob = globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?;
-        Some(Self::Glob(Glob(glob.compile_matcher())))
+        let matcher = shell::matcher(GlobBuilder::new(pattern).literal_separator(true))?;
+        Some(Self::Glob(Glob(matcher)))
     }
 
     pub fn covers(&self, path: &Path) -> bool {

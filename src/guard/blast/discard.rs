@@ -7,7 +7,7 @@ use globset::GlobBuilder;
 
 use super::{Blast, Fate, WorkTree, places};
 use crate::disk;
-use crate::shell::{Clean, Discard, Place, Work};
+use crate::shell::{self, Clean, Discard, Place, Work};
 
 const UNSTAGED: Status = Status::WT_MODIFIED.union(Status::WT_TYPECHANGE).union(Status::CONFLICTED);
 const STAGED: Status = Status::INDEX_MODIFIED.union(Status::INDEX_TYPECHANGE);
@@ -82,10 +82,8 @@ impl Blast {
         let pattern = |text: &String| {
             let text = text.trim_end_matches('/');
             let anywhere = if text.contains('/') { "" } else { "**/" };
-            let glob = GlobBuilder::new(&format!("{anywhere}{}", text.trim_start_matches('/')))
-                .literal_separator(true)
-                .build();
-            Some(glob.ok()?.compile_matcher())
+            let pattern = format!("{anywhere}{}", text.trim_start_matches('/'));
+            shell::matcher(GlobBuilder::new(&pattern).literal_separator(true))
         };
         let excludes: Vec<_> = clean.excludes.iter().filter_map(pattern).collect();
         let mut goes = |path: &Path, is_folder: bool| {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::Glob;
+use globset::GlobBuilder;
 
 use super::{Blast, Fate};
 use crate::disk;
-use crate::shell::Place;
+use crate::shell::{self, Place};
 
 impl Blast {
     /// The paths that the program would be given. A place that is unknown is noted as such.
@@ -35,7 +35,7 @@ impl Blast {
             if part == "**" {
                 paths = self.with_folders_below(paths);
             } else if part.contains(['*', '?', '[']) {
-                let matcher = Glob::new(part).ok()?.compile_matcher();
+                let matcher = shell::matcher(&GlobBuilder::new(part))?;
                 let fits = |path: &PathBuf| {
                     path.file_name().is_some_and(|name| matcher.is_match(name))
                         && (part.starts_with('.') || !is_hidden(path))

@@ -58,6 +58,15 @@ fn states(home: &TestHome, timeline: &Timeline) -> Vec<(String, Fidelity)> {
 }
 
 #[test]
+fn a_command_with_an_absurd_pattern_costs_only_itself() {
+    let nested = format!("git restore '{}*{}'", "{a,".repeat(300), "}".repeat(300));
+    let long = format!("rm {}", "a*".repeat(120_000));
+    let commands = [nested, long].map(|command| ran("completed", &["sh", "-c", &command]));
+    let (home, timeline) = scan(&[&commands[..], &[added("one\n")]].concat());
+    assert_eq!(timeline.texts_of(&home.path("a.txt")), ["one\n"]);
+}
+
+#[test]
 fn what_codex_added_deleted_and_ran_comes_back_once() {
     let sample = Sample::open("codex");
     sample.assert_recovered();
