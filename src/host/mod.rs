@@ -129,6 +129,11 @@ impl Host {
             || self.map.targets().any(|target| place.starts_with(target))
     }
 
+    /// Whether one of the user's own files may be read, to fill in what a store leaves out.
+    pub(crate) fn may_read(&self, file: &Path) -> bool {
+        !self.map.is_elsewhere(file) && (self.reach != Reach::Confined || self.reaches(file))
+    }
+
     /// A path as the user typed it, made absolute. It need not exist.
     pub(crate) fn absolute(&self, typed: &Path) -> PathBuf {
         if let Ok(below_home) = typed.strip_prefix("~") {

@@ -42,7 +42,7 @@ impl Folder {
 
 /// The current folder, those above it, those asked for by name, and those below it.
 pub(super) fn around_cwd(host: &Host) -> impl Iterator<Item = Folder> {
-    let near = host.cwd.ancestors().filter_map(Folder::list);
+    let near = host.cwd.ancestors().filter(|folder| host.reaches(folder)).filter_map(Folder::list);
     let asked_for = host.repos.iter().flat_map(|repo| below(repo));
     near.chain(asked_for)
         .chain(host.reaches(&host.cwd).then(|| below(&host.cwd)).into_iter().flatten())

@@ -11,6 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::edit::{Change, Edit};
 use crate::content::LOAD_LIMIT;
+use crate::host::Host;
 use crate::sources::agent::Session;
 use crate::sources::patch::Side;
 use crate::timeline::{Excerpt, Fact, Fidelity, Sighting, Standing};
@@ -120,8 +121,8 @@ fn replay_forwards(session: &Session, run: &[Step]) -> Vec<bool> {
 }
 
 fn replay_backwards(session: &Session, run: &[Step], unexplained: &[bool]) {
-    let mut text =
-        run.last().filter(|_| unexplained.last() == Some(&true)).and_then(Step::result_on_disk);
+    let last = run.last().filter(|_| unexplained.last() == Some(&true));
+    let mut text = last.and_then(|step| step.result_on_disk(&session.store.scan.host));
     for (step, &is_unexplained) in run.iter().zip(unexplained).rev() {
         text = match &step.change {
             Change::Deleted(text) => text.clone(),
@@ -140,9 +141,9 @@ fn replay_backwards(session: &Session, run: &[Step], unexplained: &[bool]) {
 
 impl Step {
     /// The file's text now, if this step was the last thing to write it.
-    fn result_on_disk(&self) -> Option<String> {
-        let (file, metadata) =
-            disk::open(&self.destination).ok().filter(|_| self.destination.is_absolute())?;
+    fn result_on_disk(&self, host: &Host) -> Option<String> {
+        let path = Some(&self.destination).filter(|path| host.may_read(path))?;
+        let (file, metadata) = disk::open(path).ok()?;
         let written = disk::modified(&metadata);
         (self.span.began.duration_since(written) <= CLOCK_LAG && written <= self.span.ended)
             .then_some(())?;

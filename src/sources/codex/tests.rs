@@ -1,5 +1,5 @@
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 use proptest::prelude::*;
@@ -64,6 +64,19 @@ fn a_command_with_an_absurd_pattern_costs_only_itself() {
     let commands = [nested, long].map(|command| ran("completed", &["sh", "-c", &command]));
     let (home, timeline) = scan(&[&commands[..], &[added("one\n")]].concat());
     assert_eq!(timeline.texts_of(&home.path("a.txt")), ["one\n"]);
+}
+
+#[test]
+fn a_confined_run_rebuilds_nothing_from_a_file_outside_its_home() {
+    let (home, other) = (TestHome::new(), TestHome::new());
+    let file = other.write("a.txt", "private\nnew\n");
+    let written = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_001);
+    fs::File::options().write(true).open(&file).unwrap().set_modified(written).unwrap();
+    let edit = log(&other, &[second_line("old", "new")]);
+    home.write(LOG, &edit);
+    other.write(LOG, &edit);
+    assert_eq!(other.scan().texts_of(&file), ["private\nnew\n", "private\nold\n"]);
+    assert_eq!(home.scan().texts_of(&file), ["new\n", "old\n"]);
 }
 
 #[test]

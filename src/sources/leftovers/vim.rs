@@ -28,7 +28,8 @@ pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     let Some((bytes, synced)) = store.read(file) else { return };
     let Some(swap) = store.check(file, Swap::parse(&bytes)) else { return };
     let path = edited_file(&store.scan.host, &swap, file, home);
-    let original = path.as_deref().and_then(|path| unchanged_original(&swap, path));
+    let readable = path.as_deref().filter(|path| store.scan.host.may_read(path));
+    let original = readable.and_then(|path| unchanged_original(&swap, path));
     let buffer = Buffer::assemble(&swap, original.as_deref());
     let lost = swap.stretches.iter().filter(|it| matches!(it, Stretch::Lost(_))).count();
     if lost > 0 {
@@ -69,7 +70,7 @@ fn edited_file(host: &Host, swap: &Swap, swap_file: &Path, home: &Path) -> Optio
 /// The file's text, if the swap file needs it and it has not been written since the editor read it.
 fn unchanged_original(swap: &Swap, path: &Path) -> Option<String> {
     swap.stretches.iter().find(|stretch| matches!(stretch, Stretch::InTheFile(_)))?;
-    let (file, metadata) = disk::open(path).ok().filter(|_| path.is_absolute())?;
+    let (file, metadata) = disk::open(path).ok()?;
     (disk::modified(&metadata).as_second() == i64::from(swap.file_time)).then_some(())?;
     let bytes = disk::read_open(&file, metadata.len(), LOAD_LIMIT).ok()?;
     let (text, _, is_malformed) = swap.encoding.decode(&bytes);
