@@ -7,10 +7,9 @@ mod wsl;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 pub(crate) use path_map::{PathMap, Uri, fold_case};
 pub(crate) use wsl::Wsl;
@@ -88,7 +87,7 @@ impl Host {
             home: home.into(),
             cwd: home.into(),
             zone: TimeZone::UTC,
-            clock: Clock::starting_at(Timestamp::now()),
+            clock: Clock::default(),
             map: PathMap::default(),
             repos: Vec::new(),
             reach: Reach::Confined,
@@ -144,19 +143,20 @@ impl Host {
     }
 }
 
-/// A clock that is read once and then runs by itself.
-#[derive(Clone, Copy, Debug)]
+/// The system's clock, which a test may set to another time. Unlike a stopwatch, it goes on while
+/// the machine sleeps, and so stays true to the dates of files.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Clock {
-    start: Timestamp,
-    started: Instant,
+    ahead: SignedDuration,
 }
 
 impl Clock {
+    #[cfg(test)]
     pub(crate) fn starting_at(start: Timestamp) -> Self {
-        Self { start, started: Instant::now() }
+        Self { ahead: start.duration_since(Timestamp::now()) }
     }
 
     fn now(self) -> Timestamp {
-        self.start.checked_add(self.started.elapsed()).unwrap_or(self.start)
+        Timestamp::now() + self.ahead
     }
 }
