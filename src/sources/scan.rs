@@ -78,8 +78,8 @@ impl Scan {
 
     /// How many reports have come in. The timeline changes only when this does.
     pub fn progress(&self) -> usize {
-        let Findings { visits, seen, traces, events, .. } = &*self.findings.lock();
-        visits.len() + seen.len() + traces.len() + events.len()
+        let Findings { visits, seen, traces, events, echoes, .. } = &*self.findings.lock();
+        visits.len() + seen.len() + traces.len() + events.len() + echoes.len()
     }
 
     /// Lists a store that is known to exist, and returns the way to report what it holds.
