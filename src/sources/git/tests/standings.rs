@@ -96,7 +96,7 @@ fn a_dropped_stash_keeps_its_three_parts_with_the_work_tree_last() {
     assert_eq!(project.texts("app/a"), ["base\n", "typed\n", "staged\n"]);
     assert_eq!(project.standings("app/b", "new\n"), [Abandoned]);
     assert_eq!(project.moves(), [(GitMove::Stash, 2)]);
-    assert_eq!(project.lost(), ["app/b"]);
+    assert_eq!(project.lost(), ["app/a", "app/b"]);
 }
 
 #[test]
