@@ -9,6 +9,7 @@ mod command;
 mod copies;
 mod edit;
 mod failures;
+mod logbook;
 mod notes;
 mod precaution;
 mod question;

@@ -5,7 +5,6 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::logbook::{append, open_to_append, read_lines};
 use super::reading::Lines;
 use super::{Guard, Task, Via};
 use crate::content::{Digest, LOAD_LIMIT};
@@ -238,20 +238,4 @@ fn spans(diary: &[Entry]) -> Vec<Span> {
     spans.reverse();
     spans.dedup_by(|earlier, later| earlier.0 == later.0 && earlier.1.ended.is_none());
     spans.into_iter().map(|(_, span)| span).collect()
-}
-
-pub fn open_to_append(file: &Path) -> io::Result<File> {
-    durable::create_private_folder(file.parent().unwrap_or(file))?;
-    File::options().read(true).append(true).create(true).open(file)
-}
-
-/// One write, with a line break on both sides, so that a torn line spoils no other.
-pub fn append(file: &mut File, value: &impl Serialize) -> io::Result<()> {
-    file.write_all(format!("\n{}\n", serde_json::to_string(value)?).as_bytes())
-}
-
-pub fn read_lines<T: DeserializeOwned>(file: &Path) -> Vec<T> {
-    let bytes = disk::read(file, LOAD_LIMIT).unwrap_or_default();
-    let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
-    lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
 }
