@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::time::{self, DayMeans};
@@ -85,7 +86,7 @@ impl Context {
     }
 
     pub fn time(&self, typed: &str, day_means: DayMeans) -> Result<Timestamp, Failure> {
-        let now = self.host.now().to_zoned_datetime(self.host.zone.clone());
+        let now = self.host.now().to_zoned_datetime(TimeZone::clone(&self.host.zone));
         time::parse(typed, &now, day_means)
             .ok_or_else(|| Failure::error(say!(self.words, "bad-time", time = typed)))
     }

@@ -7,6 +7,7 @@ mod wsl;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -19,13 +20,16 @@ use crate::disk;
 /// Set to `1`, this confines unlose to the home folder. Tests rely on it.
 pub(crate) const CONFINED: &str = "UNLOSE_CONFINED";
 
+/// Looked up on first use, as that takes milliseconds and the hook has no need of it.
+pub(crate) type Zone = Arc<LazyLock<TimeZone>>;
+
 /// The home folder, environment and clock that a run works with.
 #[derive(Clone, Debug)]
 pub struct Host {
     /// The home whose stores are read.
     pub(crate) home: PathBuf,
     pub(crate) cwd: PathBuf,
-    pub(crate) zone: TimeZone,
+    pub(crate) zone: Zone,
     pub(crate) clock: Clock,
     pub(crate) map: PathMap,
     /// Folders to read whether or not anything points at them.
@@ -66,8 +70,8 @@ impl Host {
         let cwd =
             std::env::current_dir().ok().or_else(|| vars.get(OsStr::new("PWD")).map(Into::into));
         host.cwd = cwd.unwrap_or(home);
-        host.zone = TimeZone::system();
         host.locales = sys_locale::get_locales().collect();
+        host.zone = Arc::new(LazyLock::new(TimeZone::system));
         host.vars = vars;
         if !confined {
             host.reach = Reach::Machine;
@@ -86,8 +90,8 @@ impl Host {
         Self {
             home: home.into(),
             cwd: home.into(),
-            zone: TimeZone::UTC,
             clock: Clock::default(),
+            zone: Arc::new(LazyLock::new(|| TimeZone::UTC)),
             map: PathMap::default(),
             repos: Vec::new(),
             reach: Reach::Confined,

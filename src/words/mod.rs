@@ -15,13 +15,12 @@ mod writers;
 use std::path::{Path, PathBuf};
 
 use fluent_bundle::FluentArgs;
-use jiff::tz::TimeZone;
 use unicode_width::UnicodeWidthStr;
 
 pub use catalogue::Language;
 pub use no_copy::Section;
 
-use crate::host::Host;
+use crate::host::{Host, Zone};
 use crate::text;
 
 /// Looks up a message: `say!(words, "lost-count", files = 3, folder = words.path(folder))`.
@@ -35,7 +34,7 @@ pub(crate) use say;
 pub struct Words {
     catalogue: catalogue::Catalogue,
     home: PathBuf,
-    zone: TimeZone,
+    zone: Zone,
 }
 
 impl Words {
