@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Caveat;
 use crate::timeline::{
-    Action, Event, Fact, Fidelity, GitMove, Standing, Target, Timeline, Version,
+    Action, Event, Fact, Fidelity, GitMove, Sighting, Standing, Target, Timeline, Version,
 };
 use crate::{disk, shell};
 
@@ -113,32 +113,18 @@ impl<'t> Past<'t> {
 
     /// The sightings of what was in the folder itself, oldest first.
     fn moments(&self, path: &Path) -> Vec<Moment<'t>> {
-        let of_version = |version: &'t Version| {
-            version.sightings().map(move |it| Moment {
-                version,
-                time: it.time,
-                standing: it.standing,
-            })
-        };
-        let mut moments: Vec<_> = self.timeline.versions_of(path).flat_map(of_version).collect();
-        moments.sort_by_key(|moment| (moment.time, moment.standing));
-
-        // This branch's history of the file ends with the commit that wrote or removed it last.
-        let head = moments.iter().find(|moment| moment.standing == Standing::Head);
-        let history_ends = match head {
-            Some(head) => {
-                let mut same = moments.iter().filter(|it| it.version.id == head.version.id);
-                let written = same.rfind(|it| it.standing == Standing::Committed);
-                Some(written.unwrap_or(head).time)
-            }
-            None => self.traced(path, &Fact::Retired).max(),
-        };
-        moments.retain(|moment| match moment.standing {
-            Standing::Committed => history_ends.is_some_and(|end| moment.time <= end),
+        let was_in_folder = |sighting: &&Sighting| match sighting.standing {
+            Standing::Committed => !sighting.on_other_branch,
             Standing::Abandoned => self.abandoned_since.iter().any(|target| target.covers(path)),
             Standing::Unsaved => false,
             _ => true,
-        });
+        };
+        let of_version = |version: &'t Version| {
+            let sightings = version.sightings().filter(was_in_folder);
+            sightings.map(move |it| Moment { version, time: it.time, standing: it.standing })
+        };
+        let mut moments: Vec<_> = self.timeline.versions_of(path).flat_map(of_version).collect();
+        moments.sort_by_key(|moment| (moment.time, moment.standing));
         moments
     }
 

@@ -17,6 +17,8 @@ pub struct Sighting {
     pub time: Timestamp,
     pub fidelity: Fidelity,
     pub standing: Standing,
+    /// In a commit that the checked-out one does not lead to.
+    pub on_other_branch: bool,
     pub mode: Option<Mode>,
     /// What may have happened to text that is not exact, so that it can merge into its raw copy.
     pub blur: Blur,
@@ -34,6 +36,7 @@ impl Sighting {
             time,
             fidelity: Fidelity::Exact,
             standing: Standing::OnDisk,
+            on_other_branch: false,
             mode: None,
             blur: Blur::default(),
             excerpt: None,

@@ -127,13 +127,13 @@ fn recency_is_never_traded_for_fidelity_in_silence() {
 
 #[cfg(unix)]
 #[test]
-fn a_later_commit_on_another_branch_is_not_the_folders_past() {
+fn other_branches_are_not_the_folders_past() {
     let home = TestHome::new();
     home.sh("
         commit() { git add -A; GIT_COMMITTER_DATE=\"2020-01-01T09:$1:00Z\" git commit -qm x; }
         git init -qb main w; cd w
         printf first > a; printf first > b; printf first > deleted; commit 01
-        git checkout -qb idea; printf idea > b; commit 05
+        git checkout -qb idea; printf idea > a; printf idea > b; printf idea > only-there; commit 05
         git checkout -q main; printf second > a; rm deleted; commit 20; rm b");
     home.carry_out(&plan_at(&home, &home.scan(), minute(10))).unwrap();
     assert_eq!(home.sh("cd w; grep '' *"), "a:first\nb:first\ndeleted:first\n");

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use git2::Oid;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::commit::Commit;
@@ -21,6 +21,10 @@ pub struct Ancestry {
     /// Where the walk starts, until it has.
     tips: Vec<Oid>,
     met: HashSet<Oid>,
+    /// The commits that the checked-out one is known to lead to, itself included.
+    own: HashSet<Oid>,
+    /// The parents of the other commits that have been met, any of which may yet prove to be own.
+    aside: HashMap<Oid, Vec<Oid>>,
     /// Commits whose parents have yet to be read.
     frontier: BTreeMap<(Timestamp, Oid), Commit>,
     /// Commits that have been walked and not yet handed out, newest first.
@@ -28,9 +32,9 @@ pub struct Ancestry {
 }
 
 impl Ancestry {
-    pub fn new(objects: Arc<Objects>, tips: Vec<Oid>) -> Self {
-        let (met, frontier, walked) = Default::default();
-        Self { objects, tips, met, frontier, walked }
+    pub fn new(objects: Arc<Objects>, tips: Vec<Oid>, head: Option<Oid>) -> Self {
+        let (met, aside, frontier, walked) = Default::default();
+        Self { objects, tips, met, own: head.into_iter().collect(), aside, frontier, walked }
     }
 
     /// Whether a branch or tag leads to the commit, if the walk has gone far enough to tell.
@@ -52,6 +56,11 @@ impl Ancestry {
 
     pub fn has_met(&self, id: Oid) -> bool {
         self.met.contains(&id)
+    }
+
+    /// Whether, as far as the walk has got, only other branches lead to the commit.
+    pub fn is_aside(&self, id: Oid) -> bool {
+        self.aside.contains_key(&id)
     }
 
     /// The next commits of the history. There are none when all have been handed out.
@@ -86,7 +95,20 @@ impl Ancestry {
             && let Some(commit) = Commit::read(store, &self.objects, id)
             && (commit.id == id || self.met.insert(commit.id))
         {
+            self.aside.insert(commit.id, commit.parents.clone());
+            if self.own.contains(&commit.id) {
+                self.adopt(commit.id);
+            }
             self.frontier.insert((commit.time, commit.id), commit);
+        }
+    }
+
+    /// Makes a commit own, with all that it is known to lead to.
+    fn adopt(&mut self, id: Oid) {
+        let mut found = vec![id];
+        while let Some(id) = found.pop() {
+            self.own.insert(id);
+            found.extend(self.aside.remove(&id).into_iter().flatten());
         }
     }
 }

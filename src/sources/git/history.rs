@@ -142,6 +142,7 @@ impl Repository {
         let Changeset { commit, parent, diff, .. } = changeset;
         let mut wanted = Vec::new();
         for checkout in self.checkouts_of(commit, standing) {
+            let first = wanted.len();
             let written = diff.written().map(|file| checkout.want(file, commit.time, standing));
             wanted.extend(written.map(|wanted| wanted.on_occasion(commit.subject.clone())));
             if standing == Standing::Committed {
@@ -155,6 +156,9 @@ impl Repository {
                 for path in paths.filter(|path| !self.reset_away.contains(*path)) {
                     checkout.retire(store, path, commit.time);
                 }
+            }
+            if Arc::ptr_eq(checkout, &self.main) && self.ancestry.is_aside(commit.id) {
+                wanted[first..].iter_mut().for_each(|it| it.sighting.on_other_branch = true);
             }
         }
         wanted

@@ -76,6 +76,7 @@ impl Repository {
             ancestry: Ancestry::new(
                 objects.clone(),
                 kept.into_iter().flatten().chain(heads).collect(),
+                main.head.as_ref().map(|head| head.id),
             ),
             made_in_linked: made_in_linked(main, &checkouts),
             read_commits: HashSet::new(),
