@@ -104,6 +104,7 @@ class Bench:
         app = App(self.unlose(), self.home / "shop", environment(self.home))
         app.wait("quit")
         app.wait(is_loaded)
+        app.rest(1)
         idle = counter(app.text())
 
         def answer(query: str, wanted: str | None = None) -> float:
@@ -117,7 +118,7 @@ class Bench:
 
         lines = [needle["line"] for needle in self.needles]
         literal = [answer(query) for query in COMMON + lines]
-        near = [answer(line[0] + line[2] + line[1] + line[3:], "Near matches") for line in lines]
+        near = [answer(line[1] + line[0] + line[2:], "Near matches") for line in lines]
         return [
             ("Key press to literal results, 95th percentile", milliseconds(percentile(literal))),
             ("Key press to near matches, 95th percentile", milliseconds(percentile(near))),
