@@ -82,7 +82,8 @@ impl Remnant {
         if !paths.is_empty() {
             return Some(Lead::among(paths));
         }
-        let gone = walk.deep_place()?.clone();
+        let places = walk.deep_place().cloned().into_iter().chain(in_known_folder(flat, known));
+        let gone = places.min_by_key(|path| path.file_name().map(OsStr::len))?;
         // A deleted folder reads the same as an underscore in the file's name.
         let is_plain = !gone.file_name()?.as_encoded_bytes().contains(&b'_');
         Some(if is_plain { Lead::Certain(gone) } else { Lead::Guesses(vec![gone]) })
@@ -102,7 +103,7 @@ impl Remnant {
 
 impl Walk {
     fn deep_place(&self) -> Option<&PathBuf> {
-        self.gone.as_ref().filter(|path| path.ancestors().skip(1).count() > TELLING_DEPTH)
+        self.gone.as_ref().filter(|path| is_telling(path))
     }
 }
 
@@ -148,6 +149,21 @@ pub fn look_in_listed_folders(remnants: &[Arc<Remnant>], scan: &Scan) {
         paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
         remnant.nearby.get_or_init(|| distinct(paths.iter()));
     }
+}
+
+/// The file's place in the deepest folder that fits, among those of which another store knows a file.
+fn in_known_folder(flat: &str, known: &KnownPaths) -> Option<PathBuf> {
+    let folder_of = |path: &str| flatten(path.rsplit_once(['/', '\\']).unwrap_or_default().0);
+    flat.rmatch_indices('_').find_map(|(at, _)| {
+        let name = &flat[at + 1..];
+        let neighbour = known.find("flat folder", folder_of, &flat[..at]).into_iter().next()?;
+        let is_name = at > 0 && Path::new(name).file_name() == Some(name.as_ref());
+        Some(neighbour.with_file_name(name)).filter(|path| is_name && is_telling(path))
+    })
+}
+
+fn is_telling(path: &Path) -> bool {
+    path.ancestors().skip(1).count() > TELLING_DEPTH
 }
 
 /// Whether the last few whole names of a path flatten to `ending`.
