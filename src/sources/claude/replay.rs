@@ -105,7 +105,10 @@ impl<'a, 's> Replay<'a, 's> {
             Touch::Glimpsed(text) => return file.held_somewhere(&text, time),
             Touch::Read(text) => file.held(State::logged(text), time, Standing::OnDisk),
             Touch::Viewed(content, fidelity) => file.held_bytes(content, fidelity, time),
-            Touch::Created(text) => file.change(None, Some(State::exact(text)), time),
+            Touch::Created(text) => {
+                file.trace(time, Fact::Absent);
+                file.change(None, Some(State::exact(text)), time);
+            }
             Touch::Edited { original, edit } => file.edit(original, &edit, time),
             Touch::EditedNotebook { original, text } => {
                 file.change(Some(State::logged(original)), Some(State::logged(text)), time);

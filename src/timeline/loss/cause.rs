@@ -57,6 +57,12 @@ impl<'t> Causes<'t> {
         likeliest.map(|(_, event)| event.clone())
     }
 
+    /// When each command began that wrote to this very file.
+    pub fn shell_writes(&self, path: &Path) -> impl Iterator<Item = Timestamp> {
+        let events = self.changes.get(path).into_iter().flatten().map(|(_, event)| event);
+        events.filter(|event| matches!(event.action, Action::Ran(_))).map(|event| event.began)
+    }
+
     pub fn was_stashed(&self, path: &Path, time: Timestamp) -> bool {
         covering(&self.changes, path).any(|(_, event)| {
             matches!(event.action, Action::Git(GitMove::Stash, _)) && coincide(event.time, time)

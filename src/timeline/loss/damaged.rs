@@ -158,9 +158,12 @@ fn harm(good: &State, next: &State, now: &State, cause: Option<&Action>) -> Opti
     if next.is_blank() && now.is_blank() {
         return Some(LossState::Emptied);
     }
+    let is_in_git = good.is_committed();
     let replaced = match (good.wording(), next.wording(), now.wording()) {
         (Some(good), Some(next), Some(now)) => {
-            (cause.is_some() || good.amount() >= SUBSTANTIAL)
+            // A version number or a one-line setting is changed by writing it anew.
+            let is_updated = is_in_git && next.amount().abs_diff(good.amount()) * 2 < good.amount();
+            (good.amount() >= SUBSTANTIAL || (cause.is_some() && !is_updated))
                 && good.is_mostly_lost_in(next)
                 && good.is_mostly_lost_in(now)
         }
@@ -184,9 +187,7 @@ impl<'t> State<'t> {
     }
 
     fn wording(&self) -> Option<&Wording> {
-        self.wording
-            .get_or_init(|| Some(Wording::of(&text::decode(&self.content.load().ok()?)?)))
-            .as_ref()
+        self.wording.get_or_init(|| Wording::of_content(&self.content)).as_ref()
     }
 
     /// Empty, or no more than the line end that `echo > file` leaves.
@@ -204,15 +205,18 @@ impl<'t> State<'t> {
 
     fn was_known_before(&self, other: &Self) -> bool {
         // A rebase or an amend leaves old commits behind, which the file never went back to.
-        let mut sightings = self.version.iter().flat_map(|version| version.sightings());
-        sightings
-            .any(|sighting| sighting.standing != Standing::Abandoned && sighting.time < other.until)
+        self.version.is_some_and(|version| {
+            version.sightings().any(|sighting| {
+                sighting.standing != Standing::Abandoned
+                    && version.time_in_order(sighting) < other.until
+            })
+        })
     }
 
     /// Whether what was thrown away in the step to `next` has not been put back since.
     fn is_still_missed(&self, next: &Self, now: &Self) -> bool {
         match (self.wording(), next.wording(), now.wording()) {
-            (Some(good), Some(next), Some(now)) => good.lost_in(now) * 2 >= good.lost_in(next),
+            (Some(good), Some(next), Some(now)) => good.is_still_missed(next, now),
             _ => true,
         }
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::cause::Causes;
+use super::coincide;
 use crate::disk;
-use crate::timeline::{Fact, Standing, StoreKind, Timeline, Version};
+use crate::timeline::{Fact, Sighting, Standing, StoreKind, Timeline, Version};
 
 pub struct History<'t> {
     pub timeline: &'t Timeline,
@@ -26,15 +27,24 @@ pub struct Moment<'t> {
 
 impl<'t> History<'t> {
     pub fn of(timeline: &'t Timeline, path: &'t Path, causes: &Causes) -> Self {
+        Self::from_versions(timeline, path, timeline.versions_of(path), causes)
+    }
+
+    pub fn from_versions(
+        timeline: &'t Timeline,
+        path: &'t Path,
+        versions: impl Iterator<Item = &'t Version>,
+        causes: &Causes,
+    ) -> Self {
         let moments_of = |version: &'t Version| {
             version.seen.iter().map(move |seen| Moment {
                 version,
-                time: seen.sighting.time,
+                time: version.time_in_order(&seen.sighting),
                 standing: seen.sighting.standing,
                 store: timeline.store(seen.store).kind,
             })
         };
-        let mut moments: Vec<_> = timeline.versions_of(path).flat_map(moments_of).collect();
+        let mut moments: Vec<_> = versions.flat_map(moments_of).collect();
         // A stash that was dropped later still took its bytes from the folder.
         for moment in moments.iter_mut().filter(|moment| moment.standing == Standing::Abandoned) {
             if causes.was_stashed(path, moment.time) {
@@ -71,6 +81,18 @@ impl<'t> History<'t> {
 }
 
 impl Version {
+    /// Git dates what it tracks by the write itself, which an agent logs a little later, together
+    /// with the bytes from before. Taken as they stand, the two would show the file flickering.
+    pub(super) fn time_in_order(&self, sighting: &Sighting) -> Timestamp {
+        let is_the_same_write = |logged: &&Sighting| {
+            matches!(sighting.standing, Standing::Head | Standing::Staged)
+                && logged.standing == Standing::OnDisk
+                && logged.time > sighting.time
+                && coincide(logged.time, sighting.time)
+        };
+        self.sightings().find(is_the_same_write).unwrap_or(sighting).time
+    }
+
     pub(super) fn stands(&self, standing: Standing) -> bool {
         self.sightings().any(|sighting| sighting.standing == standing)
     }

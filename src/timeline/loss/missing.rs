@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::cause::Causes;
 use super::history::{History, Moment};
 use super::renames::Renames;
-use super::{Loss, LossState, not_before};
+use super::{Loss, LossState, not_before, scratch};
 use crate::disk;
 use crate::timeline::{Fact, Fidelity, Standing, Timeline, Version};
 
@@ -37,6 +37,9 @@ pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Los
         .find(|trace| trace.fact == Fact::Absent && trace.time > seen);
     let gone = absent.map_or(folder_changed, |trace| trace.time.min(folder_changed));
     let cause = causes.of_removal(history, seen, gone);
+    if cause.as_ref().is_some_and(|removal| scratch::is_scratch(history, removal, causes)) {
+        return None;
+    }
     let copy = best_copy(history);
     if let (None, Some(copy)) = (&cause, copy) {
         let left_behind_in_git = copy.is_committed() && !history.is_tracked();

@@ -4,8 +4,9 @@ mod cause;
 mod damaged;
 mod history;
 mod missing;
+mod nameless;
 mod renames;
-mod staged;
+mod scratch;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -35,7 +36,7 @@ const ONE_SWEEP: SignedDuration = SignedDuration::from_mins(2);
 
 #[derive(Clone, Debug)]
 pub struct Loss {
-    /// Staged work that git kept without a name has none.
+    /// A copy that its store kept without a whole name has none.
     pub path: Option<PathBuf>,
     pub state: LossState,
     /// When it happened, as closely as is known.
@@ -92,7 +93,8 @@ pub fn losses(timeline: &Timeline, host: &Host) -> Vec<Loss> {
     };
     let paths: Vec<_> = timeline.paths().filter(|path| path.is_absolute()).collect();
     let mut losses: Vec<_> = paths.into_par_iter().filter_map(loss_at).collect();
-    losses.extend(staged::losses(timeline));
+    losses.extend(nameless::reset_away(timeline));
+    losses.extend(nameless::backed_up(timeline, &causes, &renames));
     let elsewhere = |loss: &Loss| loss.place().is_some_and(|place| !place.starts_with(&host.cwd));
     losses.sort_by_cached_key(|loss| (elsewhere(loss), Reverse(loss.time)));
     losses

@@ -2,6 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::content::Content;
+use crate::text;
+
 /// A text as its pairs of neighbouring words, which reformatting and reordering leave alone.
 pub struct Wording(Vec<u64>);
 
@@ -20,6 +23,10 @@ impl Wording {
         Self(pairs)
     }
 
+    pub(super) fn of_content(content: &Content) -> Option<Self> {
+        Some(Self::of(&text::decode(&content.load().ok()?)?))
+    }
+
     pub fn amount(&self) -> usize {
         self.0.len()
     }
@@ -27,6 +34,11 @@ impl Wording {
     /// How much of this text `other` lacks.
     pub fn lost_in(&self, other: &Self) -> usize {
         self.0.iter().filter(|pair| other.0.binary_search(pair).is_err()).count()
+    }
+
+    /// Whether `now` lacks at least half of what `next` lacked of this text.
+    pub(super) fn is_still_missed(&self, next: &Self, now: &Self) -> bool {
+        self.lost_in(now) * 2 >= self.lost_in(next)
     }
 
     pub fn is_mostly_lost_in(&self, other: &Self) -> bool {

@@ -1,6 +1,6 @@
 #![cfg(unix)]
 
-use serde_json::json;
+mod agents;
 
 use super::*;
 use crate::testing::{Sample, TestHome};
@@ -151,26 +151,25 @@ fn a_reset_is_not_blamed_for_a_later_removal() {
 }
 
 #[test]
-fn a_long_command_is_blamed_for_what_it_removed_at_its_start() {
-    let home = TestHome::new();
-    home.play("step save a.md < <(essay a); step rm a.md");
-    let removed = disk::modified(&home.path("project").metadata().unwrap());
-    let record = |minutes, role, block: serde_json::Value| {
-        let time = removed + SignedDuration::from_mins(minutes);
-        let message = json!({ "role": role, "content": [block] });
-        json!({ "type": role, "timestamp": time, "cwd": home.path("project"), "sessionId": "s", "message": message })
-    };
-    let input = json!({ "command": "rm a.md && npm install" });
-    let call = record(
-        0,
-        "assistant",
-        json!({ "type": "tool_use", "id": "1", "name": "Bash", "input": input }),
-    );
-    let result =
-        record(5, "user", json!({ "type": "tool_result", "tool_use_id": "1", "content": "" }));
-    home.write(".claude/projects/p/s.jsonl", format!("{call}\n{result}\n"));
-    let cause = losses(&home.scan(), &home.host()).remove(0).cause.unwrap();
-    assert_eq!(home.words().event(&cause), "Claude ran `rm a.md && npm install`");
+fn unstaging_and_working_on_is_no_loss() {
+    let day = "
+        step put src/tax.py < <(essay tax; echo staged for a moment)
+        step git add src/tax.py
+        step git reset -q
+        step put src/tax.py < <(essay tax; echo staged for a moment; echo and more)
+    ";
+    assert_eq!(lost_after(&[COMMITTED, day]), [""; 0]);
+}
+
+#[test]
+fn a_deleted_file_is_lost_although_its_backup_leaves_its_name_in_doubt() {
+    let accident = "
+        step put db_pool.py <<< older; step back_up db_pool.py
+        step put db_pool.py <<< newer; step back_up db_pool.py
+        step put kept_too.py <<< kept; step back_up kept_too.py
+        now; rm db_pool.py
+    ";
+    assert_eq!(lost_after(&[accident]), ["? Missing: newer"]);
 }
 
 #[test]
