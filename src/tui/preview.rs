@@ -63,6 +63,11 @@ impl Preview {
         }
     }
 
+    /// Whether the version is shown by itself, on request or for want of a file to compare it with.
+    pub fn stands_alone(&self) -> bool {
+        self.is_document || (self.subject.version.path.is_none() && !self.diff.old.exists)
+    }
+
     /// Scrolls to the searched line, unless it is in view from the top.
     pub fn open_at_match(&mut self, size: Size) {
         let wanted = self.subject.line.map(Line::New);

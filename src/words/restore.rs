@@ -57,6 +57,11 @@ impl Words {
         }
     }
 
+    /// What a file becomes when only some of its lines come back.
+    pub fn plan_new_mixed(&self, held: &Held) -> String {
+        say!(self, "plan-new-mixed", what = self.held(held))
+    }
+
     fn held(&self, held: &Held) -> String {
         let size = self.size(held.content.size());
         if held.is_link() {

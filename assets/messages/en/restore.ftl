@@ -27,6 +27,7 @@ plan-now-written = now: { $what }, written { $time }
 plan-now-missing = now: missing
 plan-new = afterwards: { $what }; { $quality }
 plan-new-from = afterwards: { $what }, from { $time }; { $quality }
+plan-new-mixed = afterwards: { $what }; as it is now, with the ticked changes
 plan-new-missing = afterwards: missing, as it was before the restore
 plan-lines = { $lines ->
     [one] 1 line, { $size }
@@ -148,7 +149,7 @@ restore-needs-choice = No store knows for sure which file { $id } is a copy of. 
 restore-at-needs-folder = --at works with a folder. { $id } is one version, which has its own time.
 restore-to-needs-id = --to works with one version's id. To write a folder's files somewhere else, run: unlose save FOLDER --to NEW
 restore-nothing-lost = Nothing looks lost in { $path }. To go back to an earlier time, add --at TIME. To pick one version, run unlose list with the same path.
-restore-nothing-then = No copy of anything in { $path } at { $time } was found that differs from what is there now.
+restore-nothing-then = No copy of anything in { $path } at { $time } was found that differs from what is there now. To bring back all that was lost there, leave out --at.
 restore-nothing-to-do = There is nothing to restore.
 restore-nothing-interrupted = No restore is waiting to be finished.
 undo-nothing = There is no restore to undo.

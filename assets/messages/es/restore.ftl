@@ -29,6 +29,7 @@ plan-now-written = ahora: { $what } (modificado: { $time })
 plan-now-missing = ahora: no existe
 plan-new = después: { $what }; { $quality }
 plan-new-from = después: { $what } ({ $time }); { $quality }
+plan-new-mixed = después: { $what }; como está ahora, con los cambios marcados
 plan-new-missing = después: no existirá, como antes de la restauración
 plan-lines = { $lines ->
     [one] 1 línea y { $size }
@@ -150,7 +151,7 @@ restore-needs-choice = Ningún almacén sabe con certeza de qué archivo es copi
 restore-at-needs-folder = --at funciona con una carpeta. { $id } es una sola versión, que ya tiene su fecha y hora.
 restore-to-needs-id = --to funciona con el id de una versión. Para guardar los archivos de una carpeta en otro lugar, ejecuta: unlose save CARPETA --to NUEVA
 restore-nothing-lost = No parece haberse perdido nada en { $path }. Para volver a un momento anterior, añade --at HORA. Para elegir una versión, ejecuta unlose list con la misma ruta.
-restore-nothing-then = No se encontró en { $path } ninguna copia de ese momento ({ $time }) que sea distinta de lo que hay ahora.
+restore-nothing-then = No se encontró en { $path } ninguna copia de ese momento ({ $time }) que sea distinta de lo que hay ahora. Para recuperar todo lo que se perdió allí, quita --at.
 restore-nothing-to-do = No hay nada que restaurar.
 restore-nothing-interrupted = No hay ninguna restauración pendiente de terminar.
 undo-nothing = No hay ninguna restauración que deshacer.

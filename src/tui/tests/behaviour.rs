@@ -71,8 +71,47 @@ fn one_change_can_be_copied_or_restored_while_later_work_stays() {
     let mut app = App::on_demo(SMALL);
     app.press(KeyCode::End).press(KeyCode::Right).control('y');
     assert_eq!(app.clipboard.as_deref(), Some(line));
-    app.control('t').press(KeyCode::Enter).confirm();
+    assert!(app.control('t').press(KeyCode::Enter).screen().contains("with the ticked changes"));
+    assert!(app.confirm().press(KeyCode::Esc).screen().contains("Tab next view"));
     assert_eq!(app.read("notation.md"), DAMAGE.replace("thesis.\n", &format!("thesis.\n{line}")));
+}
+
+#[test]
+fn the_searched_line_is_still_in_view_after_a_restore() {
+    let mut app = App::on_demo(SMALL);
+    let line = NOTATION.lines().rfind(|line| (20..60).contains(&line.len())).unwrap();
+    app.paste(line).press(KeyCode::Enter).confirm().press(KeyCode::Esc);
+    // In the search box, the list and the diff.
+    assert_eq!(app.screen().matches(line).count(), 3, "{}", app.screen());
+}
+
+#[test]
+fn someone_who_has_got_everything_back_is_not_told_to_stop_using_the_disk() {
+    let mut app = App::on_demo(LARGE);
+    for without_a_whole_copy in ["whiteboard-proof.md", "meeting-notes.md"] {
+        app.home.write(format!("thesis/drafts/{without_a_whole_copy}"), "typed again\n");
+    }
+    app.control('r').control('f').press(KeyCode::Down).press(KeyCode::Enter).confirm();
+    let screen = app.press(KeyCode::Esc).screen();
+    assert!(screen.contains("Nothing looks lost") && !screen.contains("Stop writing"), "{screen}");
+}
+
+#[test]
+fn a_nameless_copy_is_compared_with_the_one_file_that_it_may_belong_to() {
+    let mut app = App::on_demo(LARGE);
+    app.home.write("thesis/todo.txt", "stays\n");
+    app.home.write("thesis/.backups/todo.txt.20260312_140000.bak", "stays\nwater the ferns\n");
+    let screen = app.control('r').paste("water the ferns").screen();
+    assert!(screen.contains("todo.txt? (a guess) · on disk now"), "{screen}");
+    assert!(screen.contains("1 line comes back, none goes away."), "{screen}");
+}
+
+#[test]
+fn the_open_diff_takes_in_what_is_learnt_of_its_copy_later() {
+    let mut app = App::on_demo(LARGE);
+    assert!(app.paste("contarction tensor").screen().contains("on disk now → 14:02"));
+    app.home.write("thesis/.claude-backups/notation.md.20260312-141000.bak", NOTATION);
+    assert!(app.control('r').screen().contains("on disk now → 14:10"));
 }
 
 #[test]

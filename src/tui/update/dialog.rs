@@ -10,6 +10,7 @@ use crate::restore::{Consent, Plan, Refusal};
 use crate::tui::dialog::{Dialog, Order, Place, PlaceFor, Report, Review, Working};
 use crate::tui::keys::{self, Command, Step};
 use crate::tui::message::{Effect, Job};
+use crate::tui::state::Focus;
 use crate::tui::views::Areas;
 use crate::words::say;
 
@@ -235,6 +236,7 @@ impl Turn<'_> {
         if changed_files {
             self.state.has_written = true;
             self.state.ticked.clear();
+            self.state.focus = Focus::List;
             self.rescan();
         }
     }

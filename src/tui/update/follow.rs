@@ -39,8 +39,13 @@ impl Turn<'_> {
                 .or_else(|| list.version()?.path.clone());
             self.state.watched = path.filter(|path| path.is_absolute());
         }
-        if wanted(self.state) != self.state.wanted.0 {
-            self.request_detail();
+        match (wanted(self.state), &mut self.state.detail) {
+            (wanted, _) if wanted != self.state.wanted.0 => self.request_detail(),
+            // The diff stands, but more may have been learnt of when and where the copy was kept.
+            (Some(Wanted::Diff(subject)), Detail::Diff(preview)) if preview.subject == *subject => {
+                preview.subject = *subject;
+            }
+            _ => {}
         }
         self.request_paint();
     }
@@ -111,7 +116,9 @@ fn wanted(state: &State) -> Option<Wanted> {
     let list = &state.list;
     let Some(version) = list.version() else {
         let is_empty = list.items.is_empty() && state.view.is_searched() && state.is_settled();
-        return (is_empty || list.loss().is_some())
+        // Someone who has just got everything back needs no advice on undelete tools.
+        let is_mended = state.has_written && !state.search.is_on();
+        return ((is_empty && !is_mended) || list.loss().is_some())
             .then(|| Wanted::NoCopy(list.loss().and_then(|loss| loss.path.clone())));
     };
     let line = match list.item() {

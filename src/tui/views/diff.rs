@@ -46,11 +46,10 @@ fn title(state: &State, preview: &Preview, width: u16) -> Line<'static> {
     let (words, version) = (&state.words, &preview.subject.version);
     let copy = words.when(version.time(), state.now);
     let course = match &preview.subject.base {
-        _ if preview.is_document => say!(words, "title-document", copy = copy),
+        _ if preview.stands_alone() => say!(words, "title-document", copy = copy),
         Some(base) => {
             say!(words, "title-between", base = words.when(base.time(), state.now), copy = copy)
         }
-        None if version.path.is_none() => say!(words, "title-document", copy = copy),
         None if preview.diff.old.exists => say!(words, "title-from-disk", copy = copy),
         None => say!(words, "title-from-nothing", copy = copy),
     };
@@ -65,8 +64,7 @@ fn title(state: &State, preview: &Preview, width: u16) -> Line<'static> {
 fn summary(state: &State, preview: &Preview, width: usize) -> Vec<Line<'static>> {
     let (words, theme, version) = (&state.words, state.theme, &preview.subject.version);
     let wrap = |text: &str, style| fit::wrap(" ".into(), text, style, width);
-    let is_whole =
-        preview.is_document || (version.path.is_none() && preview.subject.base.is_none());
+    let is_whole = preview.stands_alone();
     let headline = if is_whole { words.extent(version) } else { words.diff_summary(&preview.diff) };
     let mut lines = wrap(&headline, Style::new().bold());
 

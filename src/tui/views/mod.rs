@@ -92,7 +92,7 @@ impl Areas {
         diff::rows_size(
             state,
             preview,
-            if state.dialog.is_some() { self.body() } else { self.detail },
+            if state.dialog.is_some() && state.shows_diff() { self.body() } else { self.detail },
         )
     }
 

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use super::dialog::Sheet;
 use super::page::Page;
 use crate::restore::Row;
-use crate::tui::dialog::Review;
+use crate::tui::dialog::{Order, Review};
 use crate::tui::fit;
 use crate::tui::keys::Command;
 use crate::tui::state::State;
@@ -72,7 +72,11 @@ fn row(page: &mut Page, state: &State, review: &Review, row: &Row, has_cursor: b
     if has_cursor {
         page.item(lead, &path, style.bold());
         page.item(&indent, &words.plan_now(row, state.now), style);
-        page.item(&indent, &words.plan_new(row, state.now), style);
+        let new = match (&review.order, &row.new) {
+            (Order::Changes { .. }, Some(held)) => words.plan_new_mixed(held),
+            _ => words.plan_new(row, state.now),
+        };
+        page.item(&indent, &new, style);
     } else {
         let action = Span::styled(
             format!(" {action}"),

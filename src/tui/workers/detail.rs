@@ -41,7 +41,11 @@ pub fn serve_paint(shared: &Shared, requests: &Receiver<Effect>) {
 fn compare(Subject { version, base, .. }: &Subject, words: &Words) -> Result<Diff, String> {
     let load =
         |version: &Version| Side::of_version(version).map_err(|error| words.load_error(&error));
-    let old = match (base, &version.path) {
+    let sole_guess = match &version.guessed_paths[..] {
+        [guess] if guess.is_file() => Some(guess),
+        _ => None,
+    };
+    let old = match (base, version.path.as_ref().or(sole_guess)) {
         (Some(base), _) => load(base)?,
         (None, Some(path)) if path.is_absolute() && !path.is_dir() => {
             Side::on_disk(path).map_err(|error| {
