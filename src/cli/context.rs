@@ -1,5 +1,6 @@
 //! What every command works with.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +13,7 @@ use super::time::{self, DayMeans};
 use super::{Exit, Failure, progress};
 use crate::content::{Contents, LoadError};
 use crate::host::Host;
+use crate::search;
 use crate::sources::Scan;
 use crate::timeline::{Filter, IdError, Timeline, Trouble, Version};
 use crate::words::{Words, say};
@@ -106,7 +108,12 @@ impl Context {
         timeline: &Timeline,
         place: Option<&Path>,
     ) -> Failure {
+        let headline = match place.filter(|place| is_unknown(place, timeline)) {
+            Some(place) => say!(self.words, "unknown-place", path = self.words.full_path(place)),
+            None => headline,
+        };
         let mut page = vec![headline];
+        page.extend(self.unknown_sources(timeline));
         if self.filter.is_set() {
             page.push(say!(self.words, "filters-apply"));
         }
@@ -116,6 +123,22 @@ impl Context {
         }
         Failure::Told(Exit::NothingFound, page.join("\n"))
     }
+
+    fn unknown_sources(&self, timeline: &Timeline) -> Vec<String> {
+        let names: BTreeSet<_> = timeline.visits.iter().map(|visit| visit.store.source).collect();
+        let is_unknown = |typed: &&String| !names.iter().any(|name| name.starts_with(*typed));
+        let names = names.iter().copied().collect::<Vec<_>>().join(", ");
+        let unknown = self.filter.sources.iter().filter(is_unknown);
+        unknown
+            .map(|name| say!(self.words, "unknown-source", name = name, names = &names))
+            .collect()
+    }
+}
+
+fn is_unknown(place: &Path, timeline: &Timeline) -> bool {
+    let guesses = timeline.versions.iter().flat_map(Version::likely_paths);
+    place.symlink_metadata().is_err()
+        && !timeline.paths().chain(guesses).any(|path| search::is_within(path, place))
 }
 
 fn stopped_short(timeline: &Timeline) -> bool {

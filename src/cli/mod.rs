@@ -88,11 +88,16 @@ pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
     }
     let Cli { command, text, options } = Cli::parse_from(args);
     let words = Words::new(options.language(&host), &host);
+    let deleted_cwd = Some(host.cwd.clone()).filter(|cwd| !cwd.exists());
     let outcome = options.into_context(host, &words).and_then(|context| match command {
         Some(command) => command.run(&context),
         None => app::run(text, &context),
     });
-    outcome.unwrap_or_else(|failure| failure.report(&words)).into()
+    let exit = outcome.unwrap_or_else(|failure| failure.report(&words));
+    if let Some(cwd) = deleted_cwd.filter(|cwd| cwd.exists()) {
+        context::note(&say!(words, "shell-left-behind", path = words.full_path(&cwd)));
+    }
+    exit.into()
 }
 
 impl Command {

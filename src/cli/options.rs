@@ -20,10 +20,22 @@ pub struct Options {
     lang: Option<Language>,
 
     /// Only from this time on: 10m, 14:05, "yesterday 14:00", 2026-03-01
-    #[arg(long, global = true, value_name = "TIME", help_heading = "Filters")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "TIME",
+        allow_hyphen_values = true,
+        help_heading = "Filters"
+    )]
     since: Option<String>,
     /// Only up to this time
-    #[arg(long, global = true, value_name = "TIME", help_heading = "Filters")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "TIME",
+        allow_hyphen_values = true,
+        help_heading = "Filters"
+    )]
     until: Option<String>,
     /// Only from stores whose name starts like this: claude, git, vscode, …
     #[arg(
@@ -92,6 +104,14 @@ impl Options {
             sources: self.source.iter().map(|name| name.trim().to_lowercase()).collect(),
             paths,
         };
+        if context
+            .filter
+            .since
+            .zip(context.filter.until)
+            .is_some_and(|(since, until)| since > until)
+        {
+            return Err(Failure::error(say!(context.words, "times-crossed")));
+        }
         Ok(context)
     }
 }

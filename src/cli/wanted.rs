@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::time::DayMeans;
 use super::{Context, Failure};
 use crate::restore::Request;
-use crate::timeline::{self, Id, Timeline, Version};
+use crate::timeline::{self, Id, IdError, Timeline, Version};
 use crate::words::say;
 
 #[derive(clap::Args)]
@@ -42,6 +42,10 @@ impl WantedArgs {
         };
         if timeline.find(id).is_err() {
             timeline = context.timeline_with(&[id], None);
+        }
+        if timeline.find(id).is_err_and(|error| error == IdError::Unknown) {
+            let (words, path) = (&context.words, context.words.full_path(&place));
+            return Err(Failure::error(say!(words, "unknown-id-or-place", id = id, path = path)));
         }
         let version = context.version(&timeline, id)?.clone();
         if at.is_some() {

@@ -22,6 +22,7 @@ impl Words {
         host: &Host,
         wanted: Option<&Path>,
     ) -> Vec<Section> {
+        let wanted = wanted.filter(|path| !path.is_dir());
         let namesakes =
             wanted.map(|path| search::namesakes(timeline, host, path)).unwrap_or_default();
         let namesakes = namesakes.into_iter().map(|path| self.path(path)).collect();

@@ -5,6 +5,7 @@
 mod home;
 
 mod app;
+mod commands;
 mod damage;
 mod demo;
 mod guard;

@@ -11,7 +11,10 @@ bad-time = "{ $time }" is not a time that unlose can read. Try 10m, 14:05, "yest
 no-such-folder = { $option } needs a folder that exists, and { $folder } is not one. Check the spelling. For a folder that was deleted, run: unlose lost FOLDER
 empty-search = There is nothing to search for. Give a few words of the file or its name, or run: unlose list
 unknown-id = No version has the id "{ $id }". Ids are in the first column of unlose lost, list and search; use the same --home, --repo and --map here as there.
+unknown-id-or-place = No version has the id "{ $id }", and no store knows of a file at { $path }. Check the spelling against unlose lost, with the same --home, --repo and --map.
 ambiguous-id = { $count } versions have an id that starts with "{ $id }", such as { $examples }. Type more of it.
+times-crossed = --since is later than --until, so nothing can match. Swap the two.
+meant-command = Searching for "{ $text }". If you meant the command, it is: unlose { $command }
 filters-unused = --since, --until, --source and --path work with the app, lost, list and search. Run this command without them.
 
 ## Empty answers
@@ -22,6 +25,8 @@ no-losses = Nothing looks lost. To find a file by its name or a line in it, run:
 no-losses-in = Nothing looks lost in { $path }. To see every version that is known there, run unlose list with the same path.
 no-match = No version matches "{ $text }".
 no-literal-match = No version contains "{ $text }". Try fewer words, or add --fuzzy for near matches.
+unknown-place = { $path } does not exist, and no store knows of a file there. Check the spelling, or run unlose lost to see all that was lost.
+unknown-source = The name of no store here starts with "{ $name }". They are: { $names }
 filters-apply = Your filters narrowed the search; try without them.
 
 ## Results
@@ -31,5 +36,6 @@ more-matches = { $count ->
    *[other] and { $count } more lines
 }
 lost-next-steps = Look with `unlose diff ID`. Bring back one file with `unlose restore ID`, or many with `unlose restore FOLDER`.
+shell-left-behind = Your terminal is still in the folder that was deleted, so it shows none of the restored files. To see them, run: cd "{ $path }"
 show-binary = This version is { $size } and is not text. To get the file, run: unlose save { $id } --to NEW-NAME
 show-not-exact = About this copy: { $quality }.

@@ -13,7 +13,10 @@ bad-time = unlose no entiende "{ $time }" como fecha u hora. Prueba con 10m, 14:
 no-such-folder = { $option } necesita una carpeta que exista, y { $folder } no lo es. Revisa cómo está escrita. Si la carpeta se borró, ejecuta: unlose lost CARPETA
 empty-search = No hay nada que buscar. Escribe unas palabras del archivo o su nombre, o ejecuta: unlose list
 unknown-id = Ninguna versión tiene el id "{ $id }". Los id están en la primera columna de unlose lost, list y search; usa aquí los mismos --home, --repo y --map que allí.
+unknown-id-or-place = Ninguna versión tiene el id "{ $id }", y no consta ningún archivo en { $path }. Comprueba cómo se escribe con unlose lost, usando los mismos --home, --repo y --map.
 ambiguous-id = Hay { $count } versiones cuyo id empieza por "{ $id }", como { $examples }. Escribe más caracteres.
+times-crossed = --since es posterior a --until, así que nada puede coincidir. Intercámbialos.
+meant-command = Buscando "{ $text }". Si querías el comando, es: unlose { $command }
 filters-unused = --since, --until, --source y --path funcionan con la aplicación, lost, list y search. Ejecuta este comando sin ellos.
 
 ## Empty answers
@@ -24,6 +27,8 @@ no-losses = No parece haberse perdido nada. Para buscar un archivo por su nombre
 no-losses-in = No parece haberse perdido nada en { $path }. Para ver todas las versiones que hay ahí, ejecuta unlose list con la misma ruta.
 no-match = Ninguna versión coincide con "{ $text }".
 no-literal-match = Ninguna versión contiene "{ $text }". Prueba con menos palabras o añade --fuzzy para ver resultados parecidos.
+unknown-place = { $path } no existe, y no consta ningún archivo allí. Revisa cómo está escrito, o ejecuta unlose lost para ver todo lo perdido.
+unknown-source = Aquí no hay ningún almacén cuyo nombre empiece por "{ $name }". Los que hay son: { $names }
 filters-apply = Tus filtros limitaron la búsqueda; prueba sin ellos.
 
 ## Results
@@ -33,5 +38,6 @@ more-matches = { $count ->
    *[other] y { $count } líneas más
 }
 lost-next-steps = Mira los cambios con `unlose diff ID`. Recupera un archivo con `unlose restore ID`, o varios con `unlose restore CARPETA`.
+shell-left-behind = Tu terminal sigue en la carpeta que se borró, así que no muestra los archivos restaurados. Para verlos, ejecuta: cd "{ $path }"
 show-binary = Esta versión ocupa { $size } y no es texto. Para obtener el archivo, ejecuta: unlose save { $id } --to NOMBRE-NUEVO
 show-not-exact = Sobre esta copia: { $quality }.
