@@ -118,8 +118,8 @@ fn mount_root(settings: &str) -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::PathMap;
-    use crate::testing::TestHome;
+    #[cfg(unix)]
+    use crate::{host::PathMap, testing::TestHome};
 
     #[test]
     fn the_mount_root_is_read_as_people_write_it() {

@@ -77,6 +77,7 @@ impl TestHome {
     }
 
     /// Plays a story in `~/project`, with the functions and the quick clock of `day.sh`.
+    #[cfg(unix)]
     pub fn play(&self, story: &str) {
         self.sh(&format!("{}\n{story}", include_str!("day.sh")));
     }

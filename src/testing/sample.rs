@@ -60,6 +60,7 @@ impl Sample {
     }
 
     /// The bytes that a file is known to have held, in the truth file's order.
+    #[cfg(unix)]
     pub fn states_of(&self, recorded: &str) -> Vec<Digest> {
         let claims = self
             .truth

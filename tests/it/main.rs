@@ -1,6 +1,7 @@
 //! Tests of the built program, each in a throwaway home.
 #![cfg(test)]
 
+#[cfg_attr(windows, allow(dead_code, reason = "the tests that stage accidents need a shell"))]
 #[path = "../../src/testing/home.rs"]
 mod home;
 

@@ -4,10 +4,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use proptest::prelude::*;
 
-use super::{ds_store, fuzz, volumes};
+use super::{fuzz, volumes};
 use crate::content::Contents;
 use crate::sources::Scan;
-use crate::testing::{self, Sample, TestHome, mangled, seeded};
+use crate::testing::{self, TestHome, mangled, seeded};
 use crate::timeline::{Action, Standing, Target, Trouble, Version};
 
 /// Written by the `ds_store` package for Python: 61 items, so its tree has branches.
@@ -40,7 +40,7 @@ fn recycled(version: u64, path: &str) -> Vec<u8> {
 #[cfg(unix)]
 #[test]
 fn everything_thrown_away_comes_back_and_a_link_stays_a_link() {
-    let sample = Sample::open("trash");
+    let sample = testing::Sample::open("trash");
     sample.assert_recovered();
     let timeline = sample.scan();
     let link = timeline.versions_of(&sample.home.path("work/app/link")).next().unwrap().clone();
@@ -150,7 +150,7 @@ fn finder_says_where_its_trash_came_from() {
     assert_eq!(timeline.texts_of(&home.path("Documents/résumé.md")), ["renamed on the way in\n"]);
     assert!(timeline.versions.iter().any(|it| it.label.as_deref() == Some("unrecorded.txt")));
     assert_eq!(timeline.troubles(), []);
-    let origins = ds_store::origins(DS_STORE);
+    let origins = super::ds_store::origins(DS_STORE);
     assert!((0..60).all(|number| origins.of(&format!("note {number}.txt")).is_some()));
 }
 

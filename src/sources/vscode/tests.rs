@@ -1,9 +1,8 @@
-use std::path::PathBuf;
-
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
+#[cfg(unix)]
 use crate::host::{PathMap, Uri};
 use crate::testing::{Sample, TestHome};
 use crate::timeline::{Action, Fact, Standing, Target, Timeline};
@@ -117,7 +116,7 @@ fn one_files_versions_from_both_sides_of_wsl_share_a_path() {
 #[test]
 fn a_remote_file_is_local_only_where_it_really_is() {
     let locate = |is_server, authority: &str, path: &str| {
-        let root = DataRoot { path: PathBuf::new(), program: String::new(), is_server };
+        let root = DataRoot { path: "".into(), program: String::new(), is_server };
         let uri = Uri::parse(&format!("vscode-remote://{authority}{path}")).unwrap();
         root.locate(&uri, &PathMap::default()).unwrap().display().to_string()
     };
