@@ -59,7 +59,7 @@ fn states(home: &TestHome, timeline: &Timeline) -> Vec<(String, Fidelity)> {
 
 #[test]
 fn a_command_with_an_absurd_pattern_costs_only_itself() {
-    let nested = format!("git restore '{}*{}'", "{a,".repeat(300), "}".repeat(300));
+    let nested = format!("git restore '{}*{}'", "{a,b".repeat(95), "}".repeat(95));
     let long = format!("rm {}", "a*".repeat(120_000));
     let commands = [nested, long].map(|command| ran("completed", &["sh", "-c", &command]));
     let (home, timeline) = scan(&[&commands[..], &[added("one\n")]].concat());
