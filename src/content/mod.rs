@@ -81,7 +81,8 @@ impl Content {
             wording: Blur::Spelling.key(text),
             landmarks: Landmarks::of(text),
         });
-        Self(Arc::new(Shared { digest, size, shape, origins: Mutex::default() }))
+        // Nearly all have one origin, and a vector left to itself would make room for four.
+        Self(Arc::new(Shared { digest, size, shape, origins: Vec::with_capacity(1).into() }))
     }
 
     pub fn digest(&self) -> Digest {
