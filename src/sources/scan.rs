@@ -98,6 +98,14 @@ impl Scan {
         }
     }
 
+    /// Lists a store as absent, unless one of the same source has been found elsewhere.
+    pub fn list_if_none_found(&self, store: Store) {
+        let is_found = self.findings.lock().visits.iter().any(|it| it.store.source == store.source);
+        if !is_found {
+            self.list(store, false);
+        }
+    }
+
     /// Whether this is the first time that a store was reached, as there may be several ways to it.
     pub fn claim(&self, place: &Path) -> bool {
         let place = disk::real(place);

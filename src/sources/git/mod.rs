@@ -39,14 +39,11 @@ use crate::timeline::{Store, StoreKind};
 pub struct Git;
 
 impl Source for Git {
-    /// Someone who expects a repository here should be told that there is none.
+    /// Repositories have no place in the home, but their absence is worth telling.
     fn read_home(&self, scan: &Scan, home: &Home) {
-        let mut nearby = scan.host.cwd.ancestors().filter(|folder| scan.host.reaches(folder));
-        if home.is_own()
-            && scan.host.reaches(&scan.host.cwd)
-            && !nearby.any(|folder| folder.join(".git").symlink_metadata().is_ok())
-        {
-            scan.look_for(store(&scan.host.cwd.join(".git")));
+        if home.is_own() {
+            let usual = store(&scan.host.cwd.join(".git"));
+            scan.later(|scan| scan.list_if_none_found(usual));
         }
     }
 
