@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::time::DayMeans;
 use super::{Context, Failure};
+use crate::disk;
 use crate::restore::Request;
 use crate::timeline::{self, Id, IdError, Timeline, Version};
 use crate::words::say;
@@ -57,12 +58,9 @@ impl WantedArgs {
 
 /// The folder as the stores know it, which may be with its links followed.
 fn recorded_spelling(place: &Path, timeline: &Timeline) -> Option<PathBuf> {
-    let real = place.ancestors().find_map(|part| {
-        Some(dunce::canonicalize(part).ok()?.join(place.strip_prefix(part).ok()?))
-    });
     let guesses = || timeline.versions.iter().flat_map(|version| &version.guessed_paths);
     let known = || timeline.paths().chain(guesses().map(PathBuf::as_path));
-    let mut spellings = [place.to_owned()].into_iter().chain(real);
+    let mut spellings = [place.to_owned(), disk::real(place)].into_iter();
     spellings.find(|folder| known().any(|path| path.starts_with(folder)))
 }
 

@@ -75,15 +75,17 @@ pub struct Glob(GlobMatcher);
 
 /// Adds the guard's record of each call to the logged event of that call, or else as its own.
 pub(super) fn absorb(events: &mut Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) {
-    let logged = events.len();
+    events.sort_by_key(|event| event.time);
+    let times: Vec<_> = events.iter().map(|event| event.time).collect();
     for echo in echoes {
         let delay = |event: &Event| event.time.duration_since(echo.time).abs();
         let is_same_call = |event: &&mut Arc<Event>| {
-            delay(event) < ECHO_DELAY
-                && (&event.session, &event.action) == (&echo.session, &echo.action)
+            (&event.session, &event.action) == (&echo.session, &echo.action)
                 && (event.action != Action::Overwrote || event.changes == echo.changes)
         };
-        let nearest = events[..logged].iter_mut().filter(is_same_call).min_by_key(|it| delay(it));
+        let first = times.partition_point(|&time| echo.time.duration_since(time) >= ECHO_DELAY);
+        let end = times.partition_point(|&time| time.duration_since(echo.time) < ECHO_DELAY);
+        let nearest = events[first..end].iter_mut().filter(is_same_call).min_by_key(|it| delay(it));
         let Some(event) = nearest.map(Arc::make_mut) else {
             events.push(echo);
             continue;

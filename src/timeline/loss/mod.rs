@@ -86,7 +86,9 @@ pub fn losses(timeline: &Timeline, host: &Host) -> Vec<Loss> {
             return None;
         }
         match std::fs::symlink_metadata(path) {
-            Ok(now) if now.is_file() => damaged::loss(&history, &now, &causes),
+            Ok(now) if now.is_file() && host.may_read(path) => {
+                damaged::loss(&history, &now, &causes)
+            }
             Err(error) if disk::is_absent(&error) => missing::loss(&history, &causes, &renames),
             _ => None,
         }
@@ -140,8 +142,9 @@ pub fn incidents<'l>(losses: impl IntoIterator<Item = &'l Loss>) -> Vec<(Inciden
 /// The folder's repository; outside one, the highest folder that went with it, or else itself.
 fn project_of(folder: &Path) -> &Path {
     let is_gone = |folder: &&Path| folder.parent().is_some() && !folder.exists();
-    let repository = folder.ancestors().find(|folder| folder.join(".git").exists());
-    repository.or_else(|| folder.ancestors().take_while(is_gone).last()).unwrap_or(folder)
+    disk::work_tree_around(folder)
+        .or_else(|| folder.ancestors().take_while(is_gone).last())
+        .unwrap_or(folder)
 }
 
 /// Whether `time` is `moment` or later, allowing for clocks that disagree a little.
