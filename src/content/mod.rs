@@ -17,7 +17,7 @@ use parking_lot::{Mutex, RwLock};
 pub use digest::Digest;
 pub use landmarks::Landmarks;
 pub use likeness::Blur;
-pub use line_pool::{LineNumber, LinePool};
+pub use line_pool::{LineNumber, LinePool, Lines};
 
 use self::splice::Splice;
 use crate::{disk, text};
@@ -119,7 +119,7 @@ impl Content {
         }
         self.first_origin_that(|origin| {
             let bytes = match origin {
-                Origin::Pool(pool, lines) => return Ok(pool.read().join(lines)),
+                Origin::Pool(pool, lines) => pool.read().join(lines),
                 Origin::Splice(splice) => return splice.load(),
                 Origin::File(file) => disk::read(file, LOAD_LIMIT)?,
                 Origin::Fetch(fetch) => fetch()?,
@@ -209,7 +209,10 @@ impl Contents {
         if origins.is_empty() {
             origins.push(match splice {
                 Some(splice) => Origin::Splice(Arc::new(splice)),
-                None => Origin::Pool(self.pool.clone(), self.pool.write().add(bytes).into()),
+                None => {
+                    let lines = Lines::of(bytes);
+                    Origin::Pool(self.pool.clone(), self.pool.write().add(lines).into())
+                }
             });
         }
         drop(origins);

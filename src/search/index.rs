@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::fold::fold_onto;
 use super::near::Near;
 use super::{Hit, Hits, Query};
-use crate::content::{Content, Digest, LineNumber, LinePool, Onlooker};
+use crate::content::{Content, Digest, LineNumber, LinePool, Lines, Onlooker};
 use crate::text;
 
 /// Texts that arrive after this many bytes are in use are read from their stores for each search.
@@ -58,18 +58,19 @@ impl Index {
     }
 
     fn add(&self, content: &Content, text: &str) {
+        let lines = Lines::of(text.as_bytes());
         let texts = &mut *self.texts.write();
         if !texts.known.insert(content.digest()) {
             return;
         }
         if (texts.folded.len() + text.len()) * 2
-            + texts.folded_ends.len() * 24
+            + texts.folded_ends.len() * 48
             + texts.pooled_lines * 4
             > self.budget
         {
             return texts.unpooled.push(content.clone());
         }
-        let lines = texts.pool.add(text.as_bytes());
+        let lines = texts.pool.add(lines);
         texts.pooled_lines += lines.len();
         texts.pooled.push((content.digest(), lines));
         for new in texts.folded_ends.len()..texts.pool.len() {

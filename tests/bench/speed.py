@@ -49,9 +49,8 @@ class Bench:
     def run(self, command: list[str]) -> Run:
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
-            child = subprocess.Popen(
-                command, cwd=self.home, env=environment(self.home), stdin=subprocess.DEVNULL, stdout=output
-            )
+            env, nothing = environment(self.home), subprocess.DEVNULL
+            child = subprocess.Popen(command, cwd=self.home, env=env, stdin=nothing, stdout=output, stderr=nothing)
             usage = os.wait4(child.pid, 0)[2]
             seconds = time.perf_counter() - start
             output.seek(0)
@@ -177,6 +176,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scale", default="1")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth planted line")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
     home = args.folder.resolve()
@@ -184,7 +184,8 @@ def main() -> None:
         generator = Path(__file__).with_name("heavy_home.py")
         subprocess.run([sys.executable, generator, home, "--scale", args.scale], check=True, stdout=sys.stderr)
 
-    bench = Bench(args.binary.resolve(), home, json.loads((home / "needles.json").read_text())["needles"])
+    needles = json.loads((home / "needles.json").read_text())["needles"]
+    bench = Bench(args.binary.resolve(), home, needles[:: args.every])
     bench.run(bench.unlose("sources"))  # Every measure is of a warm cache.
     print("| Measure | Result |\n|---|---|")
     for part in args.only:
