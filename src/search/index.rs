@@ -3,9 +3,9 @@
 //! Versions share most of their lines. So each distinct line is folded and tested once, and a text
 //! is only a list of line numbers. Nothing here is ever written to disk.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use hashbrown::{HashMap, HashSet};
 use memchr::memmem;
 use parking_lot::RwLock;
 use rayon::prelude::*;

@@ -9,10 +9,11 @@ mod sieve;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
 
 pub use index::Index;
 pub use query::Query;

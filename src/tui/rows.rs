@@ -1,8 +1,8 @@
 //! Which rows each view has.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use jiff::Timestamp;
 
 use super::list::{Item, List};

@@ -9,6 +9,7 @@ import select
 import struct
 import termios
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -43,6 +44,7 @@ class App:
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
         self.colours = colours
+        self.unread: deque[tuple[float, bytes]] = deque()
         self.terminal, other_end = pty.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         self.mark = time.perf_counter()
@@ -78,12 +80,23 @@ class App:
         while time.perf_counter() < end:
             self.read(0.02)
 
+    def record(self, seconds: float) -> None:
+        """Only notes what arrives and when, as emulating the screen takes longer than the app does."""
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            self.receive(0.02)
+
+    def receive(self, timeout: float) -> None:
+        if select.select([self.terminal], [], [], timeout)[0]:
+            self.unread.append((time.perf_counter(), os.read(self.terminal, 1 << 20)))
+
     def read(self, timeout: float) -> float | None:
-        """Takes in what the app wrote, and returns when it arrived."""
-        if not select.select([self.terminal], [], [], timeout)[0]:
+        """Takes in the next of what the app wrote, and returns when it arrived."""
+        if not self.unread:
+            self.receive(timeout)
+        if not self.unread:
             return None
-        output = os.read(self.terminal, 1 << 20)
-        arrived = time.perf_counter()
+        arrived, output = self.unread.popleft()
         if b"\x1b]11;?" in output:
             ink, paper = ("/".join([shade] * 3) for shade in self.colours)
             os.write(self.terminal, f"\x1b]10;rgb:{ink}\x07\x1b]11;rgb:{paper}\x07\x1b[?62c".encode())

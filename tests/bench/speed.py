@@ -108,8 +108,9 @@ class Bench:
 
         def answer(query: str, wanted: str | None = None) -> float:
             app.paste(query)
+            app.record(0.3)
             seconds = app.wait(wanted or (lambda text: counter(text) not in (idle, None)))
-            app.rest(0.4)
+            app.rest(0.2)
             app.press(CLEAR)
             app.wait(lambda text: counter(text) == idle)
             app.rest(0.1)
