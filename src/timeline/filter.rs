@@ -27,6 +27,9 @@ impl Filter {
 
     /// A version passes if one sighting is both in time and from a wanted store.
     pub fn admits(&self, timeline: &Timeline, version: &Version) -> bool {
+        if !self.is_set() {
+            return true;
+        }
         (self.paths.is_empty() || version.likely_paths().any(|path| self.admits_path(path)))
             && version.seen.iter().any(|seen| {
                 self.admits_time(seen.sighting.time)

@@ -54,8 +54,12 @@ impl Turn<'_> {
                 self.search_again();
             }
             Message::Searched(results) if results.number == state.search.number => {
-                state.search.results = Some(results);
-                self.rebuild_list();
+                // The stages of one search only add rows, and often add none.
+                let stage = (results.number, results.found.len());
+                let before = state.search.results.replace(results);
+                if before.is_none_or(|before| (before.number, before.found.len()) != stage) {
+                    self.rebuild_list();
+                }
             }
             Message::Detailed(number, detail) if number == state.wanted.1 => {
                 self.show_detail(detail)
