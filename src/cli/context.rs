@@ -137,8 +137,7 @@ impl Context {
 
 fn is_unknown(place: &Path, timeline: &Timeline) -> bool {
     let guesses = timeline.versions.iter().flat_map(Version::likely_paths);
-    place.symlink_metadata().is_err()
-        && !timeline.paths().chain(guesses).any(|path| search::is_within(path, place))
+    place.symlink_metadata().is_err() && !timeline.paths().chain(guesses).any(search::within(place))
 }
 
 fn stopped_short(timeline: &Timeline) -> bool {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use super::context::print_json;
 use super::listing::{VersionJson, stdout, version_line};
 use super::{Context, Exit, Failure};
+use crate::search;
 use crate::timeline::Version;
 use crate::words::say;
 
@@ -17,11 +18,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let place = context.place(args.path.as_ref());
     let timeline = context.timeline_around(place.as_deref());
-    let is_there = |version: &Version| {
-        place.as_ref().is_none_or(|place| {
-            version.likely_paths().any(|path| crate::search::is_within(path, place))
-        })
-    };
+    let within = place.as_deref().map(search::within);
+    let is_there =
+        |version: &Version| within.as_ref().is_none_or(|within| version.likely_paths().any(within));
     let versions = timeline
         .versions
         .iter()

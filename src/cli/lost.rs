@@ -42,10 +42,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let place = context.place(args.path.as_ref());
     let timeline = context.timeline_around(place.as_deref());
     let mut losses = timeline::losses(&timeline, &context.host);
+    let within = place.as_deref().map(search::within);
     losses.retain(|loss| {
-        place
-            .as_ref()
-            .is_none_or(|place| loss.place().is_some_and(|path| search::is_within(path, place)))
+        within.as_ref().is_none_or(|within| loss.place().is_some_and(within))
             && context.filter.admits_loss(&timeline, loss)
     });
     if losses.is_empty() {

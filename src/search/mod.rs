@@ -83,10 +83,11 @@ pub fn near(timeline: &Timeline, query: &Query, hits: &Hits, literal: &[Found]) 
     found.into_iter().map(|(_, found)| found).collect()
 }
 
-/// Whether a path is a place that someone typed, or lies inside it, however they spelled it.
-pub fn is_within(path: &Path, place: &Path) -> bool {
-    path.starts_with(place)
-        || Path::new(&query::fold_path(path)).starts_with(query::fold_path(place))
+/// The test of whether a path is a place that someone typed, or lies inside it, however they
+/// spelled it.
+pub fn within(place: &Path) -> impl Fn(&Path) -> bool {
+    let folded = query::fold_path(place);
+    move |path| path.starts_with(place) || Path::new(&query::fold_path(path)).starts_with(&folded)
 }
 
 /// Other files with a copy whose names are like this one's, the most alike first.
