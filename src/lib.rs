@@ -12,6 +12,7 @@ mod disk;
 mod guard;
 mod host;
 mod restore;
+mod scan;
 mod search;
 mod shell;
 mod sources;

@@ -13,8 +13,8 @@ use super::time::{self, DayMeans};
 use super::{Exit, Failure, progress};
 use crate::content::{Contents, LoadError};
 use crate::host::Host;
+use crate::scan::Scan;
 use crate::search;
-use crate::sources::Scan;
 use crate::timeline::{Filter, IdError, Timeline, Trouble, Version};
 use crate::words::{Words, say};
 

@@ -115,7 +115,11 @@ impl<'l> CauseJson<'l> {
     fn new(event: &'l Event) -> Self {
         let (action, command) = match &event.action {
             Action::Ran(command) => ("command", Some(command)),
-            Action::Overwrote => ("overwrite", None),
+            Action::Overwrote(_)
+            | Action::Created
+            | Action::Edited
+            | Action::Rewound
+            | Action::Restored => ("overwrite", None),
             Action::Deleted | Action::SawDeletion => ("delete", None),
             Action::Git(GitMove::Reset, message) => ("reset", Some(message)),
             Action::Git(GitMove::Checkout, message) => ("checkout", Some(message)),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::writers::Finding;
 use crate::content::Digest;
-use crate::restore::{Action, Aftermath, Caveat, Obstacle, Plan, Refusal, Row, Saved, Wish};
+use crate::restore::{Action, Aftermath, Caveat, FileRequest, Obstacle, Plan, Refusal, Row, Saved};
 use crate::timeline::{Fidelity, Id};
 use crate::writers::Survey;
 
@@ -118,7 +118,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn of_wish(wish: &'a Wish) -> Self {
+    fn of_wish(wish: &'a FileRequest) -> Self {
         Self {
             path: text(&wish.path),
             action: Action::Create,

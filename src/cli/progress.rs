@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::restore::{Observer, Progress, Step};
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::words::{Words, say};
 
 /// Work that is over sooner than this shows nothing.

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::gated::{self, GateArgs};
 use super::wanted::{Wanted, WantedArgs};
 use super::{Context, Exit, Failure};
-use crate::restore::{Plan, Request, Wish};
+use crate::restore::{FileRequest, Plan, Request};
 use crate::timeline::Version;
 use crate::words::say;
 
@@ -31,7 +31,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let to = context.place(args.to.as_ref());
     let (timeline, wanted) = wanted.find(context)?;
     let request = match wanted {
-        Wanted::Version(version) => Request::one(wish(&version, to, context)?),
+        Wanted::Version(version) => Request::one(file_request(&version, to, context)?),
         Wanted::Folder(_) if to.is_some() => {
             return Err(Failure::error(say!(context.words, "restore-to-needs-id")));
         }
@@ -49,13 +49,17 @@ fn finish(gate: &GateArgs, context: &Context) -> Result<Exit, Failure> {
     }
 }
 
-fn wish(version: &Version, to: Option<PathBuf>, context: &Context) -> Result<Wish, Failure> {
+fn file_request(
+    version: &Version,
+    to: Option<PathBuf>,
+    context: &Context,
+) -> Result<FileRequest, Failure> {
     let to = to.map(|to| match version.likely_paths().next().and_then(|path| path.file_name()) {
         Some(name) if to.is_dir() => to.join(name),
         _ => to,
     });
     if let Some(path) = to.as_ref().or(version.path.as_ref()) {
-        return Ok(Wish::chosen(version, path));
+        return Ok(FileRequest::chosen(version, path));
     }
     let (words, id) = (&context.words, version.id.as_str());
     let guesses: Vec<_> = version.likely_paths().take(4).map(|guess| words.path(guess)).collect();

@@ -7,7 +7,7 @@ use super::listing::stdout;
 use super::plan_json::PlanJson;
 use super::wanted::{Wanted, WantedArgs};
 use super::{Context, Exit, Failure, plan_text, progress};
-use crate::restore::{self, Plan, Request, SaveError, Wish};
+use crate::restore::{self, FileRequest, Plan, Request, SaveError};
 use crate::words::say;
 
 /// Write a copy of a version, or of what a folder lost, at a new path. It never overwrites
@@ -38,9 +38,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         Err(error @ SaveError::OwnPlace) => {
             note(&words.save_error(&error));
             let request = match wanted {
-                Wanted::Version(version) => {
-                    Request::one(Wish::chosen(&version, version.path.as_ref().unwrap_or(&to)))
-                }
+                Wanted::Version(version) => Request::one(FileRequest::chosen(
+                    &version,
+                    version.path.as_ref().unwrap_or(&to),
+                )),
                 Wanted::Folder(request) => request,
             };
             let plan = Plan::new(request, &timeline, host);

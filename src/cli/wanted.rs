@@ -75,7 +75,7 @@ fn request(
         Some(at) => Request::of_folder_at(folder, at, timeline),
         None => Request::of_folder(folder, &timeline::losses(timeline, host), timeline),
     };
-    if !request.wishes.is_empty() || !request.no_copy.is_empty() {
+    if !request.files.is_empty() || !request.no_copy.is_empty() {
         return Ok(request);
     }
     let path = words.full_path(folder);

@@ -2,9 +2,9 @@
 
 mod digest;
 mod landmarks;
-mod likeness;
 mod line_pool;
 mod splice;
+mod tolerance;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -16,8 +16,8 @@ use parking_lot::{Mutex, RwLock};
 
 pub use digest::Digest;
 pub use landmarks::Landmarks;
-pub use likeness::Blur;
 pub use line_pool::{LineNumber, LinePool, Lines};
+pub use tolerance::Tolerance;
 
 use self::splice::Splice;
 use crate::{disk, text};
@@ -39,7 +39,7 @@ struct Shared {
 #[derive(Clone, Copy)]
 struct TextShape {
     lines: usize,
-    /// The keys of the wider and of the narrower [`Blur`], so that comparing loads nothing.
+    /// The keys of the wider and of the narrower [`Tolerance`], so that comparing loads nothing.
     likeness: u64,
     wording: u64,
     landmarks: Landmarks,
@@ -77,8 +77,8 @@ impl Content {
     fn new(digest: Digest, size: u64, text: Option<&str>) -> Self {
         let shape = text.map(|text| TextShape {
             lines: count_lines(text),
-            likeness: Blur::Spacing.key(text),
-            wording: Blur::Spelling.key(text),
+            likeness: Tolerance::WhiteSpace.key(text),
+            wording: Tolerance::LineEnds.key(text),
             landmarks: Landmarks::of(text),
         });
         // Nearly all have one origin, and a vector left to itself would make room for four.
@@ -98,7 +98,7 @@ impl Content {
         self.0.shape.map(|shape| shape.lines)
     }
 
-    /// A number that is equal for texts which some [`Blur`] might make equal.
+    /// A number that is equal for texts which some [`Tolerance`] might make equal.
     pub fn likeness(&self) -> Option<u64> {
         self.0.shape.map(|shape| shape.likeness)
     }

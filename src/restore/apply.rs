@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::swap::{Beside, Renames};
 use super::sweep::sweep;
 use super::{Aftermath, Cause, Cleared, Gate, Held, Observer, Plan, Progress, Purpose};
-use super::{Receipt, Refusal, Row, Step, Stopped, Written, history, write};
+use super::{Receipt, Refusal, Row, Step, Stopped, Written, undo, write};
 use crate::content::LoadError;
 use crate::disk;
 use crate::host::Host;
@@ -37,7 +37,7 @@ impl Cleared {
         observer: Observer,
     ) -> Result<Receipt, Box<Stopped>> {
         let Cleared { plan, gate } = self;
-        let _lock = history::lock(&gate.host, LOCK_PATIENCE).map_err(|error| match error {
+        let _lock = undo::lock(&gate.host, LOCK_PATIENCE).map_err(|error| match error {
             VaultError::Busy => Cause::from(Refusal::AnotherRestore),
             error => error.into(),
         })?;
@@ -81,7 +81,7 @@ impl<'a> Run<'a> {
         if let Some(leftover) = aftermath.leftovers.pop() {
             return Err(Refusal::LeftoverInUse(leftover).into());
         }
-        if history::open_entry(host)?.is_some_and(|(open, _)| open != page) {
+        if undo::open_entry(host)?.is_some_and(|(open, _)| open != page) {
             return Err(Refusal::Unfinished.into());
         }
         sweep_earlier(&page, host);
@@ -209,7 +209,7 @@ impl<'a> Run<'a> {
             found_at => Some(found_at.is_some()),
         };
         let is_open = is_restored.is_none_or(|is_restored| self.close(is_restored).is_err());
-        history::forget_old(self.host);
+        undo::forget_old(self.host);
 
         let Self { plan, rows, changed, aftermath, .. } = self;
         match outcome {
@@ -285,14 +285,14 @@ fn new_entry(rows: &[&Row], host: &Host) -> Result<(Page, Entry), VaultError> {
         Some(Change { path: row.place.clone(), before, after, fidelity: row.fidelity })
     };
     let changes = rows.iter().filter_map(change).collect();
-    let number = history::pages(host)?.last().map_or(1, |last| last.number.saturating_add(1));
+    let number = undo::pages(host)?.last().map_or(1, |last| last.number.saturating_add(1));
     let page = Page { vault: Vault::of(host), number, stage: Stage::Staging };
     Ok((page, Entry { time: host.now(), changes, folders: Vec::new() }))
 }
 
 /// Clears away what earlier restores had to leave. What is still in use waits for the next.
 fn sweep_earlier(current: &Page, host: &Host) {
-    let pages = history::pages(host).unwrap_or_default().into_iter();
+    let pages = undo::pages(host).unwrap_or_default().into_iter();
     for mut page in
         pages.filter(|it| it != current && matches!(it.stage, Stage::Held | Stage::Undone))
     {

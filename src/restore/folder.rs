@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::past::{Past, Verdict};
-use super::{Caveat, Request, Wish};
+use super::{Caveat, FileRequest, Request};
 use crate::timeline::{Fidelity, Loss, Timeline, Version};
 
 impl Request {
@@ -17,7 +17,7 @@ impl Request {
         for loss in losses {
             match (loss.place(), &loss.copy) {
                 (Some(path), Some(copy)) => {
-                    request.wishes.push(weighed(copy, path, copy.time(), loss.time, timeline));
+                    request.files.push(weighed(copy, path, copy.time(), loss.time, timeline));
                 }
                 (Some(path), None) => request.no_copy.push(path.to_owned()),
                 (None, _) => {}
@@ -44,14 +44,14 @@ impl Request {
                 Verdict::LeaveAlone => {}
                 Verdict::NoCopy => request.no_copy.push(path.to_owned()),
                 Verdict::Held { version, seen, caveat } => {
-                    let mut wish = weighed(version, path, seen, at, timeline);
-                    wish.caveats.extend(caveat);
-                    request.wishes.push(wish);
+                    let mut wanted = weighed(version, path, seen, at, timeline);
+                    wanted.caveats.extend(caveat);
+                    request.files.push(wanted);
                 }
             }
         }
-        let guesses = guesses(folder, at, timeline, &request.wishes);
-        request.wishes.extend(guesses);
+        let guesses = guesses(folder, at, timeline, &request.files);
+        request.files.extend(guesses);
         request
     }
 }
@@ -63,7 +63,7 @@ fn weighed(
     seen: Timestamp,
     limit: Timestamp,
     timeline: &Timeline,
-) -> Wish {
+) -> FileRequest {
     let seen_in = |version: &Version, from: Timestamp, to: Timestamp| {
         version.sightings().map(|it| it.time).rfind(|&time| from < time && time <= to)
     };
@@ -77,10 +77,10 @@ fn weighed(
         .filter(|(_, other)| !holds_all_lines(copy, other))
         .map(|(time, other)| (time, other.id));
 
-    let mut wish = Wish { time: Some(seen), ..Wish::proposed(copy, path) };
-    wish.caveats.extend(more_exact.max().map(|(time, id)| Caveat::EarlierIsMoreExact(id, time)));
-    wish.caveats.extend(partial.max().map(|(time, id)| Caveat::LaterIsPartial(id, time)));
-    wish
+    let mut wanted = FileRequest { time: Some(seen), ..FileRequest::proposed(copy, path) };
+    wanted.caveats.extend(more_exact.max().map(|(time, id)| Caveat::EarlierIsMoreExact(id, time)));
+    wanted.caveats.extend(partial.max().map(|(time, id)| Caveat::LaterIsPartial(id, time)));
+    wanted
 }
 
 /// Whether an excerpt tells nothing that the whole copy does not.
@@ -94,13 +94,18 @@ fn holds_all_lines(whole: &Version, excerpt: &Version) -> bool {
 }
 
 /// For missing files that nothing else answers for, the latest nameless copies that may be theirs.
-fn guesses(folder: &Path, at: Timestamp, timeline: &Timeline, taken: &[Wish]) -> Vec<Wish> {
-    let mut taken: HashSet<&Path> = taken.iter().map(|wish| wish.path.as_path()).collect();
+fn guesses(
+    folder: &Path,
+    at: Timestamp,
+    timeline: &Timeline,
+    taken: &[FileRequest],
+) -> Vec<FileRequest> {
+    let mut taken: HashSet<&Path> = taken.iter().map(|wanted| wanted.path.as_path()).collect();
     let nameless = timeline.versions.iter().filter(|it| it.path.is_none() && it.time() <= at);
     let guessed = nameless.filter_map(|version| {
         let path = version.likely_paths().find(|guess| guess.starts_with(folder))?;
         (path.symlink_metadata().is_err() && taken.insert(path))
-            .then(|| Wish::proposed(version, path))
+            .then(|| FileRequest::proposed(version, path))
     });
     guessed.collect()
 }

@@ -9,7 +9,6 @@ mod bounds;
 mod folder;
 mod gate;
 mod held;
-mod history;
 mod outcome;
 mod past;
 mod plan;
@@ -20,13 +19,14 @@ mod sweep;
 mod system;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod write;
 
 pub use bounds::Obstacle;
 pub use gate::{Cleared, Gate};
 pub use held::Held;
-pub use history::{Interrupted, interrupted};
 pub use outcome::{Aftermath, Cause, Observer, Progress, Receipt, Refusal, Step, Stopped, Written};
 pub use plan::{Action, Confirmed, Consent, Plan, Purpose, Row};
-pub use request::{Caveat, Request, Wish};
+pub use request::{Caveat, FileRequest, Request};
 pub use save::{SaveError, Saved, save_folder, save_version};
+pub use undo::{Interrupted, interrupted};

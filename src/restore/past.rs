@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Caveat;
 use crate::timeline::{
-    Action, Event, Fact, Fidelity, GitMove, Sighting, Standing, Target, Timeline, Version,
+    Action, CopyKind, Event, Fact, Fidelity, GitMove, Sighting, Target, Timeline, Version,
 };
 use crate::{disk, shell};
 
@@ -39,14 +39,15 @@ pub(super) struct Past<'t> {
 struct Moment<'t> {
     version: &'t Version,
     time: Timestamp,
-    standing: Standing,
+    kind: CopyKind,
 }
 
 impl<'t> Past<'t> {
     pub fn new(timeline: &'t Timeline, folder: &Path, at: Timestamp) -> Self {
         let mut removals: HashMap<_, Vec<_>> = HashMap::new();
         for event in &timeline.events {
-            for target in &event.removes {
+            let removes = event.reach.iter().filter(|it| it.effect.may_remove());
+            for target in removes.map(|it| &it.target) {
                 if target.base().starts_with(folder) || folder.starts_with(target.base()) {
                     removals.entry(target.base()).or_default().push((target, &**event));
                 }
@@ -113,18 +114,18 @@ impl<'t> Past<'t> {
 
     /// The sightings of what was in the folder itself, oldest first.
     fn moments(&self, path: &Path) -> Vec<Moment<'t>> {
-        let was_in_folder = |sighting: &&Sighting| match sighting.standing {
-            Standing::Committed => !sighting.on_other_branch,
-            Standing::Abandoned => self.abandoned_since.iter().any(|target| target.covers(path)),
-            Standing::Unsaved => false,
+        let was_in_folder = |sighting: &&Sighting| match sighting.kind {
+            CopyKind::Committed => !sighting.on_other_branch,
+            CopyKind::Abandoned => self.abandoned_since.iter().any(|target| target.covers(path)),
+            CopyKind::Unsaved => false,
             _ => true,
         };
         let of_version = |version: &'t Version| {
             let sightings = version.sightings().filter(was_in_folder);
-            sightings.map(move |it| Moment { version, time: it.time, standing: it.standing })
+            sightings.map(move |it| Moment { version, time: it.time, kind: it.kind })
         };
         let mut moments: Vec<_> = self.timeline.versions_of(path).flat_map(of_version).collect();
-        moments.sort_by_key(|moment| (moment.time, moment.standing));
+        moments.sort_by_key(|moment| (moment.time, moment.kind));
         moments
     }
 
@@ -187,7 +188,7 @@ impl<'t> Past<'t> {
 impl Moment<'_> {
     /// Whether the bytes had been in the file for a while, and left it just then.
     fn is_parting(&self) -> bool {
-        matches!(self.standing, Standing::Outgoing | Standing::Stashed)
+        matches!(self.kind, CopyKind::BeforeChange | CopyKind::Stashed)
     }
 }
 

@@ -11,8 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::bounds::Bounds;
 use super::held::entry_at;
-use super::{Caveat, Held, Obstacle, Refusal, Request, Wish, system};
-use crate::content::{Blur, Digest};
+use super::{Caveat, FileRequest, Held, Obstacle, Refusal, Request, system};
+use crate::content::{Digest, Tolerance};
 use crate::disk::{self, Stamp};
 use crate::host::Host;
 use crate::timeline::{Fidelity, Id, Mode, Timeline};
@@ -90,11 +90,11 @@ pub struct Confirmed(pub(super) Plan);
 
 impl Plan {
     pub fn new(request: Request, timeline: &Timeline, host: &Host) -> Self {
-        let Request { mut wishes, mut no_copy, folder } = request;
+        let Request { mut files, mut no_copy, folder } = request;
         let bounds = Bounds::new(folder.as_deref(), timeline, host);
-        wishes.sort_by(Wish::by_path);
+        files.sort_by(FileRequest::by_path);
         no_copy.sort();
-        let rows = wishes.into_par_iter().map(|wish| (wish.path.clone(), row(wish, &bounds)));
+        let rows = files.into_par_iter().map(|wanted| (wanted.path.clone(), row(wanted, &bounds)));
         Self { no_copy, ..Self::of_rows(Purpose::Restore, rows.collect()) }
     }
 
@@ -245,30 +245,30 @@ impl Row {
     }
 }
 
-fn row(wish: Wish, bounds: &Bounds) -> Result<Option<Row>, Obstacle> {
-    let place = bounds.admit(&wish.path)?;
-    let mut row = Row::survey(wish.path.clone(), place)?;
-    if is_fulfilled(&wish, &row) {
+fn row(wanted: FileRequest, bounds: &Bounds) -> Result<Option<Row>, Obstacle> {
+    let place = bounds.admit(&wanted.path)?;
+    let mut row = Row::survey(wanted.path.clone(), place)?;
+    if is_fulfilled(&wanted, &row) {
         return Ok(None);
     }
-    let included = !wish.needs_choice();
-    let Wish { copy, id, time, fidelity, caveats, .. } = wish;
+    let included = !wanted.needs_choice();
+    let FileRequest { copy, id, time, fidelity, caveats, .. } = wanted;
     row.caveats.splice(..0, caveats);
     Ok(Some(Row { id, time, fidelity, included, ..row.writing(copy) }))
 }
 
-fn is_fulfilled(wish: &Wish, row: &Row) -> bool {
+fn is_fulfilled(wanted: &FileRequest, row: &Row) -> bool {
     // Most stores copy what a link leads to, under the link's name.
     let beyond_link = || Held::at(&dunce::canonicalize(&row.place).ok()?).ok()?;
     let now = match &row.now {
-        Some(now) if now.is_link() && !wish.copy.is_link() => beyond_link(),
+        Some(now) if now.is_link() && !wanted.copy.is_link() => beyond_link(),
         now => now.clone(),
     };
     now.is_some_and(|now| {
-        // Never trade a file for a log's blurred image of it, unless asked to.
-        let may_be_blurred = !wish.chosen && wish.fidelity != Fidelity::Exact;
-        now.state().is_like(wish.copy.state())
-            || (may_be_blurred && Blur::Spacing.turns(&now.content, &wish.copy.content))
+        // Never trade a file for a log's inexact copy of it, unless asked to.
+        let may_be_inexact = !wanted.chosen && wanted.fidelity != Fidelity::Exact;
+        now.state().is_like(wanted.copy.state())
+            || (may_be_inexact && Tolerance::WhiteSpace.matches(&now.content, &wanted.copy.content))
     })
 }
 

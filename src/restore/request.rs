@@ -10,7 +10,7 @@ use crate::timeline::{Fidelity, Id, Version};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    pub wishes: Vec<Wish>,
+    pub files: Vec<FileRequest>,
     /// Files that are known to have existed, and of which no store has a copy.
     pub no_copy: Vec<PathBuf>,
     /// Nothing is written outside this folder.
@@ -19,7 +19,7 @@ pub struct Request {
 
 /// Bytes, and the path that should hold them.
 #[derive(Clone, Debug)]
-pub struct Wish {
+pub struct FileRequest {
     pub path: PathBuf,
     pub copy: Held,
     /// Bytes that were put together from several versions have none.
@@ -63,12 +63,12 @@ impl Caveat {
 }
 
 impl Request {
-    pub fn one(wish: Wish) -> Self {
-        Self { wishes: vec![wish], ..Self::default() }
+    pub fn one(wanted: FileRequest) -> Self {
+        Self { files: vec![wanted], ..Self::default() }
     }
 }
 
-impl Wish {
+impl FileRequest {
     /// A version that the user picked, for a path that they picked or that is its own.
     pub fn chosen(version: &Version, path: &Path) -> Self {
         Self { chosen: true, ..Self::proposed(version, path) }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bounds::{Bounds, real_place};
 use super::held::entry_at;
 use super::swap::{Beside, Renames};
-use super::{Caveat, Observer, Obstacle, Progress, Request, Step, Wish, write};
+use super::{Caveat, FileRequest, Observer, Obstacle, Progress, Request, Step, write};
 use crate::content::LoadError;
 use crate::host::Host;
 use crate::timeline::{Timeline, Version};
@@ -18,7 +18,7 @@ use crate::vault::durable;
 #[derive(Clone, Debug, Default)]
 pub struct Saved {
     /// Each at its new path.
-    pub files: Vec<Wish>,
+    pub files: Vec<FileRequest>,
     pub left_alone: Vec<(PathBuf, Obstacle)>,
     pub no_copy: Vec<PathBuf>,
 }
@@ -54,7 +54,7 @@ pub fn save_version(
         Err(Obstacle::IsFolder | Obstacle::IsSpecial) => return Err(SaveError::Exists(to)),
         admitted => admitted.map_err(|obstacle| SaveError::Barred(to.clone(), obstacle))?,
     };
-    let files = vec![(Wish::chosen(version, &to), place)];
+    let files = vec![(FileRequest::chosen(version, &to), place)];
     Ok(Saved { files: write_all(files, host, &|_| Ok(()))?, ..Saved::default() })
 }
 
@@ -66,8 +66,8 @@ pub fn save_folder(
     host: &Host,
     observer: Observer,
 ) -> Result<Saved, SaveError> {
-    let Request { mut wishes, no_copy, folder } = request;
-    let folder = folder.unwrap_or_else(|| common_folder(&wishes));
+    let Request { mut files, no_copy, folder } = request;
+    let folder = folder.unwrap_or_else(|| common_folder(&files));
     if is_same_place(&folder, to, host) {
         return Err(SaveError::OwnPlace);
     }
@@ -75,55 +75,56 @@ pub fn save_folder(
     bounds.admit_folder(to).map_err(|obstacle| SaveError::Barred(to.to_owned(), obstacle))?;
 
     // In this order a file comes right before any that would need it to be a folder.
-    wishes.sort_by(Wish::by_path);
-    wishes.retain(|wish| !wish.caveats.contains(&Caveat::MayBeNewer));
-    wishes.dedup_by(|later, first| later.path == first.path);
-    let (mut files, mut left_alone) = (Vec::new(), Vec::new());
-    let mut wishes = wishes.into_iter().peekable();
-    while let Some(mut wish) = wishes.next() {
-        let is_folder = wishes.peek().is_some_and(|next| next.path.starts_with(&wish.path));
-        let Ok(below) = wish.path.strip_prefix(&folder) else { continue };
-        wish.path = to.components().chain(below.components()).collect();
-        match if is_folder { Err(Obstacle::IsFolder) } else { bounds.admit(&wish.path) } {
-            Ok(place) => files.push((wish, place)),
-            Err(obstacle) => left_alone.push((wish.path, obstacle)),
+    files.sort_by(FileRequest::by_path);
+    files.retain(|wanted| !wanted.caveats.contains(&Caveat::MayBeNewer));
+    files.dedup_by(|later, first| later.path == first.path);
+    let (mut admitted, mut left_alone) = (Vec::new(), Vec::new());
+    let mut files = files.into_iter().peekable();
+    while let Some(mut wanted) = files.next() {
+        let is_folder = files.peek().is_some_and(|next| next.path.starts_with(&wanted.path));
+        let Ok(below) = wanted.path.strip_prefix(&folder) else { continue };
+        wanted.path = to.components().chain(below.components()).collect();
+        match if is_folder { Err(Obstacle::IsFolder) } else { bounds.admit(&wanted.path) } {
+            Ok(place) => admitted.push((wanted, place)),
+            Err(obstacle) => left_alone.push((wanted.path, obstacle)),
         }
     }
-    Ok(Saved { files: write_all(files, host, observer)?, left_alone, no_copy })
+    Ok(Saved { files: write_all(admitted, host, observer)?, left_alone, no_copy })
 }
 
 fn write_all(
-    files: Vec<(Wish, PathBuf)>,
+    files: Vec<(FileRequest, PathBuf)>,
     host: &Host,
     observer: Observer,
-) -> Result<Vec<Wish>, SaveError> {
+) -> Result<Vec<FileRequest>, SaveError> {
     let failed = |path: &Path, error: io::Error| SaveError::Failed(path.to_owned(), error.into());
-    if let Some((wish, _)) = files.iter().find(|(_, place)| matches!(entry_at(place), Ok(Some(_))))
+    if let Some((wanted, _)) =
+        files.iter().find(|(_, place)| matches!(entry_at(place), Ok(Some(_))))
     {
-        return Err(SaveError::Exists(wish.path.clone()));
+        return Err(SaveError::Exists(wanted.path.clone()));
     }
     for folder in write::missing_folders(files.iter().map(|(_, place)| place.as_path())) {
         fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
     }
     let (now, begun) = (host.now(), AtomicUsize::new(0));
-    files.par_iter().try_for_each(|(wish, place)| {
+    files.par_iter().try_for_each(|(wanted, place)| {
         let done = begun.fetch_add(1, Ordering::Relaxed);
         let progress = Progress { step: Step::Stage, done, total: files.len() };
-        observer(progress).map_err(|error| failed(&wish.path, error))?;
+        observer(progress).map_err(|error| failed(&wanted.path, error))?;
         // Under another name first, so that half a file never passes for the copy.
         let draft = Beside::new(place, now).staged;
-        let written = write::create(&draft, &wish.copy, None)
+        let written = write::create(&draft, &wanted.copy, None)
             .and_then(|()| Ok(Renames::Atomic.create(&draft, place)?));
         written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(|error| match error {
             LoadError::Io(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                SaveError::Exists(wish.path.clone())
+                SaveError::Exists(wanted.path.clone())
             }
-            error => SaveError::Failed(wish.path.clone(), error),
+            error => SaveError::Failed(wanted.path.clone(), error),
         })
     })?;
-    let (wishes, places): (Vec<_>, Vec<_>) = files.into_iter().unzip();
-    durable::sync(&places).map_err(|error| failed(&common_folder(&wishes), error))?;
-    Ok(wishes)
+    let (files, places): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+    durable::sync(&places).map_err(|error| failed(&common_folder(&files), error))?;
+    Ok(files)
 }
 
 fn is_same_place(one: &Path, other: &Path, host: &Host) -> bool {
@@ -135,8 +136,8 @@ fn is_same_place(one: &Path, other: &Path, host: &Host) -> bool {
 }
 
 /// The deepest folder that holds all the files.
-fn common_folder(wishes: &[Wish]) -> PathBuf {
-    let mut folders = wishes.iter().take(1).flat_map(|first| first.path.ancestors().skip(1));
-    let common = folders.find(|folder| wishes.iter().all(|wish| wish.path.starts_with(folder)));
+fn common_folder(files: &[FileRequest]) -> PathBuf {
+    let mut folders = files.iter().take(1).flat_map(|first| first.path.ancestors().skip(1));
+    let common = folders.find(|folder| files.iter().all(|wanted| wanted.path.starts_with(folder)));
     common.unwrap_or(Path::new("")).to_owned()
 }

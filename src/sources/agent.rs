@@ -1,11 +1,12 @@
 //! What the logs of Codex and Gemini have in common: a session that writes files and runs commands.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::{Ran, Reporter};
-use crate::timeline::{Action, Event, Fidelity, Sighting, Standing, Target};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fidelity, HadRead, Prompt, Sighting};
 
 pub struct Session<'a> {
     pub store: Reporter<'a>,
@@ -13,37 +14,50 @@ pub struct Session<'a> {
     pub id: Option<String>,
     /// As recorded, before any `--map`.
     pub cwd: Option<PathBuf>,
+    prompt: Option<Arc<Prompt>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(store: Reporter<'a>, agent: &'static str, cwd: Option<PathBuf>) -> Self {
-        Self { store, agent, id: None, cwd }
+        Self { store, agent, id: None, cwd, prompt: None }
     }
 
     /// Where a file that the log names lives now.
     pub fn local(&self, recorded: &str) -> Option<PathBuf> {
-        let map = &self.store.scan.host.map;
+        let map = &self.store.collector.host.map;
         map.local(recorded).or_else(|| map.local(self.cwd.as_ref()?.join(recorded)))
     }
 
     /// A file's whole text. It was decoded on its way into the log, so it is not called exact.
-    pub fn saw(&self, path: &Path, text: &str, standing: Standing, time: Timestamp) {
+    pub fn saw(&self, path: &Path, text: &str, kind: CopyKind, time: Timestamp) {
         let sighting = Sighting::new(path.to_owned(), time);
-        self.saw_as(text, Sighting { standing, fidelity: Fidelity::Text, ..sighting });
+        self.saw_as(text, Sighting { kind, fidelity: Fidelity::Text, ..sighting });
     }
 
     pub fn saw_as(&self, text: &str, sighting: Sighting) {
-        self.store.saw(self.store.scan.contents.derived(text.as_bytes()), sighting);
+        self.store.saw(self.store.collector.contents.derived(text.as_bytes()), sighting);
+    }
+
+    /// The user asked for this. What the agent does from now on belongs to it.
+    pub fn prompted(&mut self, text: &str, time: Timestamp) {
+        self.prompt = Some(Prompt::new(time, text));
+    }
+
+    pub fn created(&self, path: &Path, time: Timestamp) {
+        self.did(Action::Created, Effect::Replaces, path, time);
+    }
+
+    /// A tool changed lines that the agent named, as an edit or a patch does.
+    pub fn edited(&self, path: &Path, time: Timestamp) {
+        self.did(Action::Edited, Effect::Edits, path, time);
     }
 
     pub fn overwrote(&self, path: &Path, time: Timestamp) {
-        let changes = vec![Target::Path(path.to_owned())];
-        self.store.event(Event { changes, ..self.event(Action::Overwrote, time) });
+        self.did(Action::Overwrote(HadRead::Unknown), Effect::Replaces, path, time);
     }
 
     pub fn deleted(&self, path: &Path, time: Timestamp) {
-        let removes = vec![Target::Path(path.to_owned())];
-        self.store.event(Event { removes, ..self.event(Action::Deleted, time) });
+        self.did(Action::Deleted, Effect::Removes, path, time);
     }
 
     /// A command, run in `folder` if the log names one.
@@ -57,11 +71,17 @@ impl<'a> Session<'a> {
             time,
             actor: self.agent,
             session: self.id.as_deref(),
+            prompt: self.prompt.as_ref(),
         });
     }
 
-    fn event(&self, action: Action, time: Timestamp) -> Event {
-        Event { session: self.id.clone(), ..Event::new(time, self.agent, action) }
+    fn did(&self, action: Action, effect: Effect, path: &Path, time: Timestamp) {
+        self.store.event(Event {
+            session: self.id.clone(),
+            prompt: self.prompt.clone(),
+            reach: vec![effect.on(path.to_owned())],
+            ..Event::new(time, self.agent, action)
+        });
     }
 }
 

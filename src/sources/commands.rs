@@ -1,6 +1,7 @@
 //! Shell commands that an agent ran, as events on the timeline.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -10,7 +11,7 @@ use crate::host::Host;
 use crate::shell::{
     self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer, Work,
 };
-use crate::timeline::{Action, Event, Fact, Target};
+use crate::timeline::{Action, Among, Effect, Event, Fact, Prompt, Reach, Target};
 
 /// A command as an agent's log recorded it.
 #[derive(Clone, Copy)]
@@ -23,9 +24,20 @@ pub struct Ran<'a> {
     pub time: Timestamp,
     pub actor: &'a str,
     pub session: Option<&'a str>,
+    pub prompt: Option<&'a Arc<Prompt>>,
 }
 
 impl Ran<'_> {
+    /// The command as an event that reaches nothing yet.
+    pub fn event(&self) -> Event {
+        Event {
+            began: self.began,
+            session: self.session.map(Into::into),
+            prompt: self.prompt.cloned(),
+            ..Event::new(self.time, self.actor, Action::Ran(self.command.into()))
+        }
+    }
+
     /// The command's parts, with paths as they were recorded.
     pub fn script(&self, host: &Host) -> Script {
         let homes = host.map.recorded(&host.home);
@@ -41,51 +53,49 @@ impl Reporter<'_> {
         if !shell::may_harm(ran.command) {
             return;
         }
-        let harms = ran.script(&self.scan.host).harms();
-        let (mut removes, mut changes) = (Vec::new(), Vec::new());
-        for harm in &harms {
-            match harm {
-                Harm::Removes { place, .. } => removes.extend(self.target(place, "")),
-                Harm::Overwrites(place) | Harm::Edits(place) => {
-                    changes.extend(self.target(place, ""));
-                }
-                Harm::Moves(transfer) | Harm::Copies(transfer) => {
-                    for (from, to) in self.landings(transfer) {
-                        if matches!(harm, Harm::Moves(_)) {
-                            self.trace(from, ran.time, Fact::MovedTo(to.clone()));
-                        }
-                        removes.extend(transfer.mirrors.then(|| Target::Path(to.clone())));
-                        changes.extend(transfer.replaces.then_some(Target::Path(to)));
-                    }
-                }
-                Harm::Finds(find) if find.removes => removes.extend(self.found(find)),
-                Harm::Finds(find) => changes.extend(self.found(find)),
-                Harm::Discards(discard) => {
-                    if discard.work != Work::Unstaged {
-                        removes.extend(self.discarded(discard));
-                    }
-                    if !matches!(discard.work, Work::Untracked(_)) {
-                        changes.extend(self.discarded(discard));
-                    }
-                }
-                Harm::CannotTell => {}
-            }
-        }
+        let harms = ran.script(&self.collector.host).harms();
+        let reach: Vec<_> = harms.iter().flat_map(|harm| self.reach(harm, ran.time)).collect();
         // A delete of who knows what belongs on the timeline, though it is blamed for nothing.
-        let deletes = harms.iter().any(|harm| matches!(harm, Harm::Removes { .. }));
-        if deletes || !removes.is_empty() || !changes.is_empty() {
-            self.event(Event {
-                began: ran.began,
-                session: ran.session.map(Into::into),
-                removes,
-                changes,
-                ..Event::new(ran.time, ran.actor, Action::Ran(ran.command.into()))
-            });
+        if !reach.is_empty() || harms.iter().any(|harm| matches!(harm, Harm::Removes { .. })) {
+            self.event(ran.event().reaching(reach));
+        }
+    }
+
+    fn reach(self, harm: &Harm, time: Timestamp) -> Vec<Reach> {
+        let on = |effect: Effect, targets: Vec<Target>| -> Vec<_> {
+            targets.into_iter().map(|target| effect.on(target)).collect()
+        };
+        let named = |place| self.target(place, "").into_iter().collect();
+        match harm {
+            Harm::Removes { place, .. } => on(Effect::Removes, named(place)),
+            Harm::Overwrites(place) => on(Effect::Replaces, named(place)),
+            Harm::Edits(place) => on(Effect::Edits, named(place)),
+            Harm::Moves(transfer) | Harm::Copies(transfer) => {
+                let mut reach = Vec::new();
+                for (from, to) in self.landings(transfer) {
+                    if matches!(harm, Harm::Moves(_)) {
+                        self.trace(from, time, Fact::MovedTo(to.clone()));
+                    }
+                    reach.extend(transfer.mirrors.then(|| Effect::Discards.on(to.clone())));
+                    reach.extend(transfer.replaces.then(|| Effect::Replaces.on(to)));
+                }
+                reach
+            }
+            Harm::Finds(find) if find.removes => on(Effect::Removes, self.found(find)),
+            Harm::Finds(find) => on(Effect::Edits, self.found(find)),
+            Harm::Discards(discard) => {
+                let (effect, among) = match discard.work {
+                    Work::Untracked(_) => (Effect::Removes, Among::Untracked),
+                    _ => (Effect::Discards, Among::Tracked),
+                };
+                on(effect, self.discarded(discard)).into_iter().map(|it| it.among(among)).collect()
+            }
+            Harm::CannotTell => Vec::new(),
         }
     }
 
     fn local(self, place: &Place) -> Option<PathBuf> {
-        self.scan.host.map.local(place.base()?)
+        self.collector.host.map.local(place.base()?)
     }
 
     /// The place, or what matches the pattern `below` it.

@@ -10,11 +10,11 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use super::{FileCopy, Home, Scan, Source};
+use super::{Collector, FileCopy, Home, Source};
 use crate::disk;
 use crate::host::processes::{DeletedFile, Processes, deleted_files};
 use crate::host::{Host, Reach};
-use crate::timeline::{Sighting, Standing, Store, StoreKind};
+use crate::timeline::{CopyKind, Sighting, Store, StoreKind};
 
 /// Outside the home, files here are the system's, or were made to be deleted.
 const NOT_THE_USERS: &[&str] = &[
@@ -27,15 +27,15 @@ const CACHES: &[&str] = &[".git", ".cache", ".tmp"];
 pub struct HeldOpen;
 
 impl Source for HeldOpen {
-    fn read_home(&self, scan: &Scan, home: &Home) {
-        if !home.is_own() || scan.host.reach == Reach::OtherHome {
+    fn read_home(&self, collector: &Collector, home: &Home) {
+        if !home.is_own() || collector.host.reach == Reach::OtherHome {
             return;
         }
         // The system names files with every link followed.
-        let host = &Host { home: disk::real(&home.path), ..scan.host.clone() };
+        let host = &Host { home: disk::real(&home.path), ..collector.host.clone() };
         let proc = Path::new("/proc");
         let store = Store::new("held-open", "Linux", StoreKind::HeldOpen, proc);
-        let store = scan.report(Store { short_lived: true, ..store });
+        let store = collector.report(Store { short_lived: true, ..store });
         let Some(processes) = store.check(proc, Processes::read(host)) else { return };
         let mut inodes = HashSet::new();
         for process in processes.others() {
@@ -52,7 +52,7 @@ fn sighting(file: &DeletedFile, copy: FileCopy, holder: &str) -> Sighting {
     // Losing its name is a change to the inode, and the last one unless it is still written to.
     let changed = Timestamp::new(file.metadata.ctime(), file.metadata.ctime_nsec() as i32);
     Sighting {
-        standing: Standing::Outgoing,
+        kind: CopyKind::BeforeChange,
         mode: copy.mode,
         occasion: Some(holder.into()),
         ..Sighting::new(file.path.clone(), changed.unwrap_or(copy.modified))

@@ -11,11 +11,11 @@ pub struct Home<'a> {
 }
 
 impl<'a> Home<'a> {
-    pub(super) fn own(host: &'a Host) -> Self {
+    pub fn own(host: &'a Host) -> Self {
         Self { path: host.home.clone(), host: Some(host) }
     }
 
-    pub(super) fn other(path: PathBuf) -> Self {
+    pub fn other(path: PathBuf) -> Self {
         Self { path, host: None }
     }
 

@@ -5,8 +5,9 @@ mod backups;
 mod binary;
 mod claude;
 mod codex;
+mod collector;
 mod commands;
-mod folders;
+mod folder;
 mod gemini;
 mod git;
 mod guess;
@@ -18,20 +19,21 @@ pub mod json_lines;
 mod leftovers;
 mod patch;
 mod reporter;
-mod scan;
 mod shadow_repos;
+mod source;
 mod trash;
 mod vault;
 mod vscode;
 
+pub use collector::Collector;
 pub use commands::Ran;
-pub use folders::Folder;
+pub use folder::Folder;
 pub use home::Home;
 pub use reporter::{FileCopy, Reporter};
-pub use scan::Scan;
+pub use source::Source;
 
 /// Every source, the likeliest to hold a fresh loss first.
-const SOURCES: &[&dyn Source] = &[
+pub const SOURCES: &[&dyn Source] = &[
     // Keep one source a line.
     #[cfg(target_os = "linux")]
     &held_open::HeldOpen,
@@ -62,13 +64,3 @@ pub const PARSERS: [&[crate::Parser]; 2] = [
         ("vscode", vscode::fuzz),
     ],
 ];
-
-pub trait Source: Sync {
-    /// Reads the stores that live at known places, most of them below the home.
-    /// The home may be from any system, so every system's places are tried.
-    fn read_home(&self, _scan: &Scan, _home: &Home) {}
-
-    /// Reads the stores that a folder of the user's holds. This is called once for each of
-    /// thousands of folders, so it decides by the names in `folder` and leaves the disk alone.
-    fn read_folder(&self, _scan: &Scan, _folder: &Folder) {}
-}

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::Scan;
+use super::Collector;
 use crate::content::{Content, LOAD_LIMIT};
-use crate::timeline::{Event, Fact, Mode, Problem, Seen, Sighting, StoreId, Trace, Trouble};
+use crate::timeline::{Event, Fact, Mode, Problem, Seen, Sighting, Store, StoreId, Trace, Trouble};
 use crate::{disk, text};
 
 const PROBLEMS_KEPT: usize = 50;
@@ -19,7 +19,7 @@ const SMALL_FILE: u64 = 4 << 20;
 /// Reads files for a source and takes its reports. Whatever fails here becomes a problem of the store.
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {
-    pub scan: &'a Scan,
+    pub collector: &'a Collector,
     store: StoreId,
 }
 
@@ -30,14 +30,30 @@ pub struct FileCopy {
     pub mode: Option<Mode>,
 }
 
+impl Collector {
+    /// Lists a store that is known to exist, and returns the way to report what it holds.
+    pub fn report(&self, store: Store) -> Reporter<'_> {
+        Reporter::new(self, self.list(store, true))
+    }
+
+    /// Like [`Self::report`] for a store that may not exist. An absent one is listed as absent.
+    pub fn look_for(&self, store: Store) -> Option<Reporter<'_>> {
+        if disk::may_exist(&store.place) {
+            return Some(self.report(store));
+        }
+        self.list(store, false);
+        None
+    }
+}
+
 impl<'a> Reporter<'a> {
-    pub(super) fn new(scan: &'a Scan, store: StoreId) -> Self {
-        Self { scan, store }
+    fn new(collector: &'a Collector, store: StoreId) -> Self {
+        Self { collector, store }
     }
 
     pub fn saw(self, content: Content, sighting: Sighting) {
         let seen = Arc::new(Seen { store: self.store, content, sighting });
-        self.scan.findings.lock().seen.push(seen);
+        self.collector.findings.lock().seen.push(seen);
     }
 
     /// Reports a file that is, as a whole, a copy of one of the user's.
@@ -48,7 +64,7 @@ impl<'a> Reporter<'a> {
         let size = metadata.len();
         if size <= SMALL_FILE || (size <= LOAD_LIMIT && starts_as_text(&open)) {
             if let Some(bytes) = self.check(file, disk::read_open(&open, size, LOAD_LIMIT)) {
-                self.saw(self.scan.contents.in_file(&bytes, file), sighting);
+                self.saw(self.collector.contents.in_file(&bytes, file), sighting);
             }
             return;
         }
@@ -58,7 +74,7 @@ impl<'a> Reporter<'a> {
         let file = file.to_owned();
         self.later(move |store| {
             if !store.is_out_of_time(&file)
-                && let Some(content) = store.check(&file, store.scan.contents.streamed(&file))
+                && let Some(content) = store.check(&file, store.collector.contents.streamed(&file))
             {
                 store.saw(content, sighting);
             }
@@ -74,21 +90,21 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn trace(self, path: PathBuf, time: Timestamp, fact: Fact) {
-        self.scan.findings.lock().traces.push(Arc::new(Trace { path, time, fact }));
+        self.collector.findings.lock().traces.push(Arc::new(Trace { path, time, fact }));
     }
 
     pub fn event(self, event: Event) {
-        self.scan.findings.lock().events.push(Arc::new(event));
+        self.collector.findings.lock().events.push(Arc::new(event));
     }
 
     /// Reports an event that an agent's own log may tell of as well.
     pub fn echo(self, event: Event) {
-        self.scan.findings.lock().echoes.push(Arc::new(event));
+        self.collector.findings.lock().echoes.push(Arc::new(event));
     }
 
     pub fn problem(self, place: &Path, trouble: impl Into<Trouble>) {
         let problem = Problem { place: place.to_owned(), trouble: trouble.into() };
-        let visit = &mut self.scan.findings.lock().visits[self.store.0];
+        let visit = &mut self.collector.findings.lock().visits[self.store.0];
         if visit.problems.contains(&problem) {
             return;
         }
@@ -134,12 +150,12 @@ impl<'a> Reporter<'a> {
     /// Puts off slow work on this store until the likely places have been read.
     pub fn later(self, job: impl FnOnce(Reporter) + Send + 'static) {
         let store = self.store;
-        self.scan.later(move |scan| job(Reporter::new(scan, store)));
+        self.collector.later(move |collector| job(Reporter::new(collector, store)));
     }
 
     /// Whether postponed work on `place` must stop now. If so, the store is marked as read in part.
     pub fn is_out_of_time(self, place: &Path) -> bool {
-        let out_of_time = self.scan.is_past_deadline();
+        let out_of_time = self.collector.is_past_deadline();
         if out_of_time {
             self.problem(place, Trouble::StoppedShort);
         }

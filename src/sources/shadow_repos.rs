@@ -6,7 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Home, Reporter, Scan, Source, git, vscode};
+use super::{Collector, Home, Reporter, Source, git, vscode};
 use crate::content::Digest;
 use crate::disk;
 use crate::timeline::{Store, StoreKind};
@@ -18,21 +18,21 @@ const SHORTEST_HASH: usize = 12;
 pub struct ShadowRepos;
 
 impl Source for ShadowRepos {
-    fn read_home(&self, scan: &Scan, home: &Home) {
-        read_opencode(scan, home);
-        read_gemini(scan, home);
-        read_checkpointing_hook(scan, home);
+    fn read_home(&self, collector: &Collector, home: &Home) {
+        read_opencode(collector, home);
+        read_gemini(collector, home);
+        read_checkpointing_hook(collector, home);
         for editor in vscode::data_roots(home) {
             for extension in folders_in(&editor.path.join("User/globalStorage")) {
-                read_extension(scan, &extension);
+                read_extension(collector, &extension);
             }
         }
     }
 }
 
-fn read_opencode(scan: &Scan, home: &Home) {
+fn read_opencode(collector: &Collector, home: &Home) {
     let place = home.var_or("XDG_DATA_HOME", ".local/share").join("opencode/snapshot");
-    let Some(store) = scan.look_for(snapshots("opencode", "opencode", &place)) else { return };
+    let Some(store) = collector.look_for(snapshots("opencode", "opencode", &place)) else { return };
     for project in store.list(&place) {
         // Earlier releases keep one for each project, later ones one for each of its work trees.
         let git_dirs = if is_git_dir(&project) { vec![project] } else { store.list(&project) };
@@ -42,13 +42,13 @@ fn read_opencode(scan: &Scan, home: &Home) {
     }
 }
 
-fn read_gemini(scan: &Scan, home: &Home) {
+fn read_gemini(collector: &Collector, home: &Home) {
     let place = home.var("GEMINI_CLI_HOME").unwrap_or(home.path.clone()).join(".gemini/history");
     let store = snapshots("gemini-checkpoints", "Gemini", &place);
-    let Some(store) = scan.look_for(store) else { return };
+    let Some(store) = collector.look_for(store) else { return };
     for folder in store.list(&place).into_iter().filter(|it| is_git_dir(&it.join(".git"))) {
         let recorded = disk::read_text(&folder.join(".project_root"), MAX_PATH);
-        let recorded = recorded.and_then(|it| scan.host.map.local(it.trim()));
+        let recorded = recorded.and_then(|it| collector.host.map.local(it.trim()));
         with_project(store, recorded, folder, |store, folder, project| {
             git::read_shadow(store, &folder.join(".git"), project.as_deref());
         });
@@ -56,7 +56,7 @@ fn read_gemini(scan: &Scan, home: &Home) {
 }
 
 /// The hook clones the project, and never removes a file from that clone.
-fn read_checkpointing_hook(scan: &Scan, home: &Home) {
+fn read_checkpointing_hook(collector: &Collector, home: &Home) {
     let place = home.path.join(".claude/checkpoints");
     let git_dir = |folder: &Path| folder.join("worktree/.git");
     // Other hooks keep notes here, so the folder alone does not show that this one is in use.
@@ -64,7 +64,7 @@ fn read_checkpointing_hook(scan: &Scan, home: &Home) {
     if folders.is_empty() {
         return;
     }
-    let store = scan.report(snapshots("checkpointing-hook", "Claude Code hook", &place));
+    let store = collector.report(snapshots("checkpointing-hook", "Claude Code hook", &place));
     for folder in folders {
         let recorded = git::cloned_from(store, &git_dir(&folder));
         with_project(store, recorded, folder, move |store, folder, project| {
@@ -74,7 +74,7 @@ fn read_checkpointing_hook(scan: &Scan, home: &Home) {
 }
 
 /// Cline and its forks keep a repository for each project or for each task.
-fn read_extension(scan: &Scan, extension: &Path) {
+fn read_extension(collector: &Collector, extension: &Path) {
     let of_projects = folders_in(&extension.join("checkpoints")).map(|it| it.join(".git"));
     let of_tasks = folders_in(&extension.join("tasks")).map(|it| it.join("checkpoints/.git"));
     let git_dirs: Vec<_> = of_projects.chain(of_tasks).filter(|it| is_git_dir(it)).collect();
@@ -87,7 +87,7 @@ fn read_extension(scan: &Scan, extension: &Path) {
         "roo-cline" | "roo-code-nightly" => ("roo", "Roo Code"),
         fork => ("cline-fork", fork),
     };
-    let store = scan.report(snapshots(source, program, extension));
+    let store = collector.report(snapshots(source, program, extension));
     git_dirs.iter().for_each(|git_dir| read_configured(store, git_dir));
 }
 
@@ -105,18 +105,18 @@ fn with_project(
     if recorded.is_some() {
         return read(store, &folder, recorded);
     }
-    store.later(move |store| read(store, &folder, project_hashed_as(store.scan, &folder)));
+    store.later(move |store| read(store, &folder, project_hashed_as(store.collector, &folder)));
 }
 
-fn project_hashed_as(scan: &Scan, folder: &Path) -> Option<PathBuf> {
+fn project_hashed_as(collector: &Collector, folder: &Path) -> Option<PathBuf> {
     let hash = folder.file_name()?.to_str().filter(|name| name.len() >= SHORTEST_HASH)?;
     let fits = |path: &PathBuf| {
         Digest::of(path.as_os_str().as_encoded_bytes()).to_string().starts_with(hash)
     };
     // The current folder counts even when it is the very thing that was deleted.
-    let listed = scan.folders().into_iter().map(|folder| folder.path.clone());
-    let mut known = scan.host.cwd.ancestors().map(PathBuf::from).chain(listed);
-    known.find(|project| scan.host.map.recorded(project).iter().any(fits))
+    let listed = collector.folders().into_iter().map(|folder| folder.path.clone());
+    let mut known = collector.host.cwd.ancestors().map(PathBuf::from).chain(listed);
+    known.find(|project| collector.host.map.recorded(project).iter().any(fits))
 }
 
 fn snapshots(source: &'static str, program: &str, place: &Path) -> Store {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{Home, Reporter, Scan, Source};
+use super::{Collector, Home, Reporter, Source};
 use crate::content::{Content, Digest, LOAD_LIMIT};
 use crate::disk;
-use crate::timeline::{Action, Clue, Event, Fact, KnownPaths, Lead, Name, Sighting, Standing};
-use crate::timeline::{Store, StoreKind, Target, Trouble};
+use crate::timeline::{Action, Clue, CopyKind, Event, Fact, KnownPaths, Lead, Name, Sighting};
+use crate::timeline::{Effect, HadRead, Store, StoreKind, Trouble};
 use crate::vault::{Batch, Occasion, Record, Vault, VaultError, Why};
 
 /// Our data folder below a home, on Linux, macOS and Windows.
@@ -23,21 +23,28 @@ const SMALL_COPY: u64 = 4 << 20;
 pub struct Vaults;
 
 impl Source for Vaults {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         let data_dirs = DATA_DIRS.iter().map(|usual| home.path.join(usual));
-        for data_dir in data_dirs.filter(|it| *it != scan.host.data_dir && it.exists()) {
+        for data_dir in data_dirs.filter(|it| *it != collector.host.data_dir && it.exists()) {
             let vaults = Vault::in_data_dir(&data_dir).with_earlier();
-            vaults.iter().filter(|it| scan.host.reaches(it.root())).for_each(|it| read(scan, it));
+            vaults
+                .iter()
+                .filter(|it| collector.host.reaches(it.root()))
+                .for_each(|it| read(collector, it));
         }
         if home.is_own() {
-            Vault::of(&scan.host).with_earlier().iter().for_each(|vault| read(scan, vault));
+            Vault::of(&collector.host)
+                .with_earlier()
+                .iter()
+                .for_each(|vault| read(collector, vault));
         }
     }
 }
 
-fn read(scan: &Scan, vault: &Vault) {
+fn read(collector: &Collector, vault: &Vault) {
     let store = Store::new("vault", "unlose", StoreKind::Vault, vault.root());
-    let Some(store) = scan.claim(vault.root()).then(|| scan.look_for(store)).flatten() else {
+    let Some(store) = collector.claim(vault.root()).then(|| collector.look_for(store)).flatten()
+    else {
         return;
     };
     let files = match vault.exists().and_then(|_| Ok(vault.batch_files()?)) {
@@ -99,7 +106,7 @@ fn outlived(batches: &[Batch]) -> Vec<bool> {
 
 /// Reports what a batch tells without bytes, and returns the rest.
 fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: bool) -> Vec<Copy> {
-    let host = &store.scan.host;
+    let host = &store.collector.host;
     // While another home is read, the user's own vault speaks only of that home's files.
     let is_visiting = !host.reaches(&host.data_dir) && !host.reaches(vault.root());
     let local = |path: &PathBuf| host.map.local(path).filter(|it| !is_visiting || host.reaches(it));
@@ -135,27 +142,29 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: b
 
 fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> Option<Event> {
     let action = match occasion.why {
-        Why::Overwrite => Action::Overwrote,
+        Why::Overwrite => Action::Overwrote(HadRead::Unknown),
         Why::Command => Action::Ran(occasion.command.clone()?),
         _ => return None,
     };
-    (!removes.is_empty() || !changes.is_empty()).then(|| Event {
+    let removes = removes.into_iter().map(|path| Effect::Removes.on(path));
+    let reach: Vec<_> =
+        removes.chain(changes.into_iter().map(|it| Effect::Replaces.on(it))).collect();
+    (!reach.is_empty()).then(|| Event {
         session: occasion.session.clone(),
-        removes: removes.into_iter().map(Target::Path).collect(),
-        changes: changes.into_iter().map(Target::Path).collect(),
+        reach,
         ..Event::new(occasion.time, "Claude", action)
     })
 }
 
 fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
-    let standing = match why {
-        Why::Edit | Why::Overwrite | Why::Command | Why::Replaced => Standing::Outgoing,
-        Why::Precaution | Why::Restored | Why::Rescued => Standing::OnDisk,
+    let kind = match why {
+        Why::Edit | Why::Overwrite | Why::Command | Why::Replaced => CopyKind::BeforeChange,
+        Why::Precaution | Why::Restored | Why::Rescued => CopyKind::OnDisk,
     };
     let sighting = Sighting {
         fidelity: record.fidelity,
         mode: record.mode,
-        standing,
+        kind,
         occasion,
         ..Sighting::new(record.path, record.time)
     };
@@ -168,8 +177,8 @@ fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
     };
     Sighting {
         name,
-        standing: from.standing,
-        blur: from.blur,
+        kind: from.standing,
+        tolerance: from.blur,
         excerpt: from.excerpt.map(Arc::new),
         occasion: from.occasion.map(Into::into),
         ..sighting
@@ -194,11 +203,11 @@ fn load(store: Reporter, object: &std::path::Path) -> Option<Content> {
             store.problem(object, Trouble::TooLargeToSearch);
         }
         if !is_text || size > LOAD_LIMIT {
-            return store.check(object, store.scan.contents.streamed(object));
+            return store.check(object, store.collector.contents.streamed(object));
         }
     }
     let bytes = store.check(object, disk::read_open(&file, size, LOAD_LIMIT))?;
-    Some(store.scan.contents.in_file(&bytes, object))
+    Some(store.collector.contents.in_file(&bytes, object))
 }
 
 /// What was known of nameless bytes when they were rescued.

@@ -13,7 +13,7 @@ pub use sample::Sample;
 
 use crate::content::Contents;
 use crate::host::Host;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::timeline::{Timeline, Trouble, Version};
 use crate::words::{Language, Words};
 

@@ -1,15 +1,16 @@
-//! Things that destroyed work.
+//! What some store saw someone do to files.
 
-use std::path::{Path, PathBuf};
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobMatcher};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::shell;
+use super::{Effect, Reach, Target};
 
 /// How long a logged tool call may wait for its turn, and so for its hook.
 const ECHO_DELAY: SignedDuration = SignedDuration::from_mins(15);
+/// A prompt is kept to be recognised by, and may be a pasted book.
+const PROMPT_LENGTH: usize = 400;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -21,37 +22,47 @@ pub struct Event {
     pub actor: String,
     /// The agent session, if an agent did it.
     pub session: Option<String>,
+    pub prompt: Option<Arc<Prompt>>,
     pub action: Action,
-    /// Where it may have removed files.
-    pub removes: Vec<Target>,
-    /// Where it may have changed what files hold.
-    pub changes: Vec<Target>,
+    pub reach: Vec<Reach>,
 }
 
-impl Event {
-    /// An event that took no time and has no targets yet.
-    pub fn new(time: Timestamp, actor: impl Into<String>, action: Action) -> Self {
-        let (removes, changes) = (Vec::new(), Vec::new());
-        Self { time, began: time, actor: actor.into(), session: None, action, removes, changes }
-    }
-
-    pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.removes.iter().chain(&self.changes)
-    }
+/// What the user asked an agent for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prompt {
+    pub time: Timestamp,
+    /// Its start, on one line.
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// An agent ran this shell command.
     Ran(String),
-    /// An agent replaced an existing file as a whole.
-    Overwrote,
+    /// An agent's tool wrote a file where there was none.
+    Created,
+    /// An agent's tool changed lines that it named.
+    Edited,
+    /// An agent's tool replaced an existing file as a whole.
+    Overwrote(HadRead),
     /// An agent's tool removed a file.
     Deleted,
+    /// An agent's client put files back as they were at an earlier prompt.
+    Rewound,
     /// An editor or the Trash noticed a deletion, whoever made it.
     SawDeletion,
     /// Git moved the work tree; the text is the reflog's own message.
     Git(GitMove, String),
+    /// A restore or an undo of ours.
+    Restored,
+}
+
+/// How much of a file an agent had read when it wrote the file anew.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HadRead {
+    All,
+    Lines(usize),
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,75 +73,70 @@ pub enum GitMove {
     Stash,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    /// A file, or a folder with all that is in it.
-    Path(PathBuf),
-    /// Whatever matched an absolute pattern. The files are gone, so it cannot be expanded.
-    Glob(Glob),
+impl Event {
+    /// An event that took no time and reaches nothing yet.
+    pub fn new(time: Timestamp, actor: impl Into<String>, action: Action) -> Self {
+        let (actor, reach) = (actor.into(), Vec::new());
+        Self { time, began: time, actor, session: None, prompt: None, action, reach }
+    }
+
+    pub fn reaching(mut self, reach: impl IntoIterator<Item = Reach>) -> Self {
+        self.reach.extend(reach);
+        self
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.reach.iter().map(|reach| &reach.target)
+    }
+
+    /// What it removes outright.
+    pub fn removed(&self) -> impl Iterator<Item = &Target> {
+        self.reach.iter().filter(|it| it.effect == Effect::Removes).map(|it| &it.target)
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        match &self.action {
+            Action::Ran(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    fn is_same_call(&self, other: &Self) -> bool {
+        self.session == other.session
+            && discriminant(&self.action) == discriminant(&other.action)
+            && self.command() == other.command()
+            && (self.command().is_some() || self.targets().eq(other.targets()))
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Glob(GlobMatcher);
+impl Prompt {
+    pub fn new(time: Timestamp, text: &str) -> Arc<Self> {
+        let start = &text[..text.floor_char_boundary(PROMPT_LENGTH)];
+        Arc::new(Self { time, text: start.split_whitespace().collect::<Vec<_>>().join(" ") })
+    }
+}
 
 /// Adds the guard's record of each call to the logged event of that call, or else as its own.
-pub(super) fn absorb(events: &mut Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) {
+pub(super) fn absorb(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) {
     events.sort_by_key(|event| event.time);
+    echoes.sort_by_key(|echo| echo.time);
     let times: Vec<_> = events.iter().map(|event| event.time).collect();
     for echo in echoes {
         let delay = |event: &Event| event.time.duration_since(echo.time).abs();
-        let is_same_call = |event: &&mut Arc<Event>| {
-            (&event.session, &event.action) == (&echo.session, &echo.action)
-                && (event.action != Action::Overwrote || event.changes == echo.changes)
-        };
         let first = times.partition_point(|&time| echo.time.duration_since(time) >= ECHO_DELAY);
         let end = times.partition_point(|&time| time.duration_since(echo.time) < ECHO_DELAY);
-        let nearest = events[first..end].iter_mut().filter(is_same_call).min_by_key(|it| delay(it));
-        let Some(event) = nearest.map(Arc::make_mut) else {
+        let same = events[first..end].iter_mut().filter(|event| event.is_same_call(&echo));
+        let Some(event) = same.min_by_key(|it| delay(it)).map(Arc::make_mut) else {
             events.push(echo);
             continue;
         };
         // The guard saw the disk and the variables, and its copies precede the call.
         event.time = event.time.max(echo.time);
-        for (known, seen) in
-            [(&mut event.removes, &echo.removes), (&mut event.changes, &echo.changes)]
-        {
-            let is_new = |new: &&Target| !known.iter().any(|old| old.covers(new.base()));
-            let new: Vec<_> = seen.iter().filter(is_new).cloned().collect();
-            known.extend(new);
-        }
-    }
-}
-
-impl Target {
-    /// A shell pattern, in which `*` stays within one folder.
-    pub fn glob(pattern: &str) -> Option<Self> {
-        let matcher = shell::matcher(GlobBuilder::new(pattern).literal_separator(true))?;
-        Some(Self::Glob(Glob(matcher)))
-    }
-
-    pub fn covers(&self, path: &Path) -> bool {
-        match self {
-            Self::Path(target) => path.starts_with(target),
-            Self::Glob(Glob(matcher)) => path.ancestors().any(|part| matcher.is_match(part)),
-        }
-    }
-
-    /// The deepest path that holds all that is covered.
-    pub fn base(&self) -> &Path {
-        match self {
-            Self::Path(path) => path,
-            Self::Glob(Glob(matcher)) => {
-                let is_plain =
-                    |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[', '{']);
-                Path::new(matcher.glob().glob()).ancestors().find(is_plain).unwrap_or(Path::new(""))
-            }
-        }
-    }
-}
-
-impl PartialEq for Glob {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.glob() == other.0.glob()
+        let is_new = |new: &&Reach| {
+            let mut known = event.reach.iter().filter(|old| old.effect != Effect::Unknown);
+            !known.any(|old| old.target.covers(new.target.base()))
+        };
+        let new: Vec<_> = echo.reach.iter().filter(is_new).cloned().collect();
+        event.reach.extend(new);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Fidelity, Findings, Id, Name, Seen, Version, naming};
-use crate::content::Blur;
+use crate::content::Tolerance;
 
 /// The versions, newest first.
 pub(super) fn versions(findings: &Findings) -> Vec<Version> {
@@ -25,8 +25,8 @@ pub(super) fn versions(findings: &Findings) -> Vec<Version> {
     versions.iter_mut().for_each(sort_sightings);
     absorb_logged_text(&mut versions);
     versions.sort_by_cached_key(|version| {
-        let standing = version.sightings().next_back().map(|sighting| sighting.standing);
-        std::cmp::Reverse((version.time(), standing, version.id))
+        let kind = version.sightings().next_back().map(|sighting| sighting.kind);
+        std::cmp::Reverse((version.time(), kind, version.id))
     });
     versions
 }
@@ -71,10 +71,10 @@ fn add_sighting(version: &mut Version, seen: &Arc<Seen>, guesses: &[PathBuf]) {
 }
 
 fn sort_sightings(version: &mut Version) {
-    version.seen.sort_by_key(|seen| (seen.sighting.time, seen.sighting.standing));
+    version.seen.sort_by_key(|seen| (seen.sighting.time, seen.sighting.kind));
 }
 
-/// Folds text from a log into a better copy of the same file that it is a blurred image of.
+/// Folds text from a log into a better copy of the same file that it is an inexact copy of.
 fn absorb_logged_text(versions: &mut Vec<Version>) {
     let named = versions.iter().enumerate().filter(|(_, version)| version.path.is_some());
     let mut alike: Vec<_> =
@@ -116,16 +116,21 @@ fn best_original(
 fn is_image_of(logged: &Version, original: &Version) -> bool {
     matches!(logged.fidelity, Fidelity::Text | Fidelity::Rebuilt)
         && rank(original) < rank(logged)
-        && blur(logged).turns(&original.content, &logged.content)
+        && tolerance(logged).matches(&original.content, &logged.content)
 }
 
 /// Orders copies by how little can have been lost from them.
 fn rank(version: &Version) -> (bool, bool, bool) {
     let exact = version.fidelity == Fidelity::Exact;
-    (version.fidelity == Fidelity::Partial, !exact, !exact && blur(version) == Blur::Spacing)
+    (
+        version.fidelity == Fidelity::Partial,
+        !exact,
+        !exact && tolerance(version) == Tolerance::WhiteSpace,
+    )
 }
 
-fn blur(version: &Version) -> Blur {
-    let spacing_is_known = version.sightings().any(|sighting| sighting.blur == Blur::Spelling);
-    if spacing_is_known { Blur::Spelling } else { Blur::Spacing }
+fn tolerance(version: &Version) -> Tolerance {
+    let spacing_is_known =
+        version.sightings().any(|sighting| sighting.tolerance == Tolerance::LineEnds);
+    if spacing_is_known { Tolerance::LineEnds } else { Tolerance::WhiteSpace }
 }

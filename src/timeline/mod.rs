@@ -5,6 +5,7 @@ mod filter;
 mod loss;
 mod merge;
 mod naming;
+mod reach;
 mod sighting;
 mod store;
 mod version;
@@ -14,11 +15,12 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use event::{Action, Event, GitMove, Target};
+pub use event::{Action, Event, GitMove, HadRead, Prompt};
 pub use filter::Filter;
 pub use loss::{Incident, Loss, LossState, Wording, incidents, losses};
 pub use naming::{Clue, KnownPaths, Label, Lead};
-pub use sighting::{Excerpt, Fact, Fidelity, Mode, Name, Sighting, Standing, Trace};
+pub use reach::{Among, Effect, Reach, Target};
+pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, Mode, Name, Sighting, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
 pub use version::{Id, Version};
 

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Clue;
-use crate::content::Blur;
+use crate::content::Tolerance;
 
 /// Evidence that a file held some bytes at some time.
 #[derive(Clone, Debug)]
@@ -16,12 +16,12 @@ pub struct Sighting {
     pub name: Name,
     pub time: Timestamp,
     pub fidelity: Fidelity,
-    pub standing: Standing,
+    pub kind: CopyKind,
     /// In a commit that the checked-out one does not lead to.
     pub on_other_branch: bool,
     pub mode: Option<Mode>,
     /// What may have happened to text that is not exact, so that it can merge into its raw copy.
-    pub blur: Blur,
+    pub tolerance: Tolerance,
     /// Which lines a partial copy holds, if that is known.
     pub excerpt: Option<Arc<Excerpt>>,
     /// Why the copy was made, in the store's own words: a command, a commit subject, a prompt.
@@ -35,10 +35,10 @@ impl Sighting {
             name: name.into(),
             time,
             fidelity: Fidelity::Exact,
-            standing: Standing::OnDisk,
+            kind: CopyKind::OnDisk,
             on_other_branch: false,
             mode: None,
-            blur: Blur::default(),
+            tolerance: Tolerance::default(),
             excerpt: None,
             occasion: None,
         }
@@ -84,12 +84,13 @@ impl Fidelity {
     pub const ALL: [Self; 4] = [Self::Exact, Self::Text, Self::Rebuilt, Self::Partial];
 }
 
-/// How the bytes stood to the file. Losses are told from ordinary work by this.
+/// Where the bytes were: in the file, in git or in an editor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum CopyKind {
     /// In the file until this moment, when something was about to change or remove it.
-    Outgoing,
+    #[serde(rename = "outgoing")]
+    BeforeChange,
     /// In a commit that a branch or tag still leads to. Dated by that commit.
     Committed,
     /// In a commit, stash or staged state that nothing leads to any more.

@@ -59,7 +59,7 @@ impl Version {
         stores
     }
 
-    /// The stores that hold these very bytes, and not just a blurred image of them.
+    /// The stores that hold these very bytes, and not just an inexact copy of them.
     pub fn holders(&self) -> impl Iterator<Item = StoreId> {
         self.seen.iter().filter(|seen| seen.content == self.content).map(|seen| seen.store)
     }

@@ -9,9 +9,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::stored_path::{self, StoredPath};
-use crate::content::{Blur, Digest, LOAD_LIMIT};
+use crate::content::{Digest, LOAD_LIMIT, Tolerance};
 use crate::disk;
-use crate::timeline::{Excerpt, Fidelity, Mode, Standing};
+use crate::timeline::{CopyKind, Excerpt, Fidelity, Mode};
 
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -81,8 +81,8 @@ pub struct Record {
 /// What the store that a copy was rescued from knew about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
-    pub standing: Standing,
-    pub blur: Blur,
+    pub standing: CopyKind,
+    pub blur: Tolerance,
     pub excerpt: Option<Excerpt>,
     pub occasion: Option<String>,
     pub label: Option<String>,

@@ -84,8 +84,8 @@ fn keep(keeper: &Keeper, version: &Version) -> Result<bool, VaultError> {
 
 fn record(version: &Version, sighting: &Sighting) -> Record {
     let provenance = Provenance {
-        standing: sighting.standing,
-        blur: sighting.blur,
+        standing: sighting.kind,
+        blur: sighting.tolerance,
         excerpt: sighting.excerpt.as_deref().cloned(),
         occasion: sighting.occasion.as_deref().map(Into::into),
         label: version.label.clone(),

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::content::{Content, Contents};
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::testing::{TestHome, seeded};
-use crate::timeline::{Action, Fidelity, Sighting, Standing, Store, StoreKind, Timeline, Trouble};
+use crate::timeline::{Action, CopyKind, Fidelity, Sighting, Store, StoreKind, Timeline, Trouble};
 
 fn keeper(home: &TestHome, why: Why) -> Keeper {
     Vault::of(&home.host()).keeper(Occasion::new(why, home.host().now())).unwrap()
@@ -20,13 +20,12 @@ fn keep(home: &TestHome, name: &str, bytes: impl AsRef<[u8]>) -> Record {
 fn fleeting(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
     let scan = Scan::new(home.host(), Contents::default());
     let store = Store::new("test", "test", StoreKind::Cache, home.path("fleeting"));
-    let store = scan.report(Store { short_lived: true, ..store });
+    let store = scan.collector.report(Store { short_lived: true, ..store });
     for (name, bytes) in files {
         let file = home.write(format!("fleeting/{name}"), bytes);
         let sighting = Sighting::new(home.path(name), "2026-01-02T03:04:05Z".parse().unwrap());
-        let sighting =
-            Sighting { standing: Standing::Unsaved, fidelity: Fidelity::Text, ..sighting };
-        store.saw(scan.contents.in_file(bytes, &file), sighting);
+        let sighting = Sighting { kind: CopyKind::Unsaved, fidelity: Fidelity::Text, ..sighting };
+        store.saw(scan.collector.contents.in_file(bytes, &file), sighting);
     }
     scan.timeline()
 }
@@ -173,7 +172,7 @@ fn rescued_copies_outlive_their_store_as_what_they_were() {
         (after.id, after.time(), after.fidelity),
         (before.id, before.time(), Fidelity::Text)
     );
-    assert_eq!(after.sightings().next().unwrap().standing, Standing::Unsaved);
+    assert_eq!(after.sightings().next().unwrap().kind, CopyKind::Unsaved);
 }
 
 #[test]

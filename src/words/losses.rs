@@ -23,7 +23,11 @@ impl Words {
                 let cut = if shown.len() < command.len() { "…" } else { "" };
                 say!(self, "event-ran", actor = actor, command = format!("{shown}{cut}"))
             }
-            Action::Overwrote => say!(self, "event-overwrote", actor = actor, file = what()),
+            Action::Overwrote(_)
+            | Action::Created
+            | Action::Edited
+            | Action::Rewound
+            | Action::Restored => say!(self, "event-overwrote", actor = actor, file = what()),
             Action::Deleted => say!(self, "event-deleted", actor = actor, file = what()),
             Action::SawDeletion => say!(self, "event-saw-deletion", actor = actor, file = what()),
             Action::Git(GitMove::Reset, _) => say!(self, "event-reset", folder = what()),

@@ -3,7 +3,7 @@
 use super::{Words, say};
 use crate::content::LoadError;
 use crate::diff::{Aside, Diff, LineEnds};
-use crate::timeline::{Mode, Standing, Timeline, Version};
+use crate::timeline::{CopyKind, Mode, Timeline, Version};
 
 impl Words {
     /// The path, or what is known in its place.
@@ -29,7 +29,7 @@ impl Words {
 
     /// How good the copy is, with the lines that a partial one holds.
     pub fn quality(&self, version: &Version) -> String {
-        if version.sightings().all(|sighting| sighting.standing == Standing::Unsaved) {
+        if version.sightings().all(|sighting| sighting.kind == CopyKind::Unsaved) {
             return say!(
                 self,
                 "quality-unsaved",

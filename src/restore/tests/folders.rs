@@ -4,8 +4,9 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::*;
 use crate::content::Contents;
-use crate::sources::{Reporter, Scan};
-use crate::timeline::{self, Event, Fact, Sighting, Standing, Store, StoreKind, Target};
+use crate::scan::Scan;
+use crate::sources::Reporter;
+use crate::timeline::{self, CopyKind, Event, Fact, Sighting, Store, StoreKind};
 
 /// A morning in the past, by the minute.
 fn minute(minute: i64) -> Timestamp {
@@ -15,14 +16,14 @@ fn minute(minute: i64) -> Timestamp {
 struct Story<'a>(&'a TestHome, Reporter<'a>);
 
 impl Story<'_> {
-    fn saw(&self, time: i64, name: &str, text: &str, standing: Standing, fidelity: Fidelity) {
+    fn saw(&self, time: i64, name: &str, text: &str, kind: CopyKind, fidelity: Fidelity) {
         let sighting =
-            Sighting { standing, fidelity, ..Sighting::new(self.0.path(name), minute(time)) };
+            Sighting { kind, fidelity, ..Sighting::new(self.0.path(name), minute(time)) };
         self.1.saw(Content::from_bytes(text.into()), sighting);
     }
 
     fn wrote(&self, time: i64, name: &str, text: &str) {
-        self.saw(time, name, text, Standing::OnDisk, Fidelity::Exact);
+        self.saw(time, name, text, CopyKind::OnDisk, Fidelity::Exact);
     }
 
     fn traced(&self, time: i64, name: &str, fact: Fact) {
@@ -32,7 +33,7 @@ impl Story<'_> {
     fn ran(&self, time: i64, command: &str, removes: &str) {
         self.1.event(Event {
             session: Some("session".into()),
-            removes: vec![Target::Path(self.0.path(removes))],
+            reach: vec![timeline::Effect::Removes.on(self.0.path(removes))],
             ..Event::new(minute(time), "Claude", timeline::Action::Ran(command.into()))
         });
     }
@@ -42,7 +43,7 @@ fn told(home: &TestHome, story: impl Fn(&Story)) -> Timeline {
     let scan = Scan::new(home.host(), Contents::default());
     story(&Story(
         home,
-        scan.report(Store::new("test", "test", StoreKind::History, home.path("store"))),
+        scan.collector.report(Store::new("test", "test", StoreKind::History, home.path("store"))),
     ));
     scan.timeline()
 }
@@ -70,8 +71,8 @@ fn a_folder_comes_back_as_it_was_at_that_time() {
         story.wrote(12, "w/made and lost since", "late");
         story.wrote(13, "w/created since", "a draft");
         story.wrote(1, "w2/next door", "not asked for");
-        story.saw(20, "w/sub/only guarded", "kept", Standing::Outgoing, Fidelity::Exact);
-        story.saw(6, "w/edited", "never saved", Standing::Unsaved, Fidelity::Exact);
+        story.saw(20, "w/sub/only guarded", "kept", CopyKind::BeforeChange, Fidelity::Exact);
+        story.saw(6, "w/edited", "never saved", CopyKind::Unsaved, Fidelity::Exact);
         story.ran(20, "rm -rf w", "w");
     });
     let plan = plan_at(&home, &timeline, minute(10));
@@ -103,9 +104,9 @@ fn recency_is_never_traded_for_fidelity_in_silence() {
     let home = TestHome::new();
     let timeline = told(&home, |story| {
         story.wrote(1, "w/a", "exact but old");
-        story.saw(2, "w/a", "rebuilt and later", Standing::OnDisk, Fidelity::Rebuilt);
-        story.saw(3, "w/a", "a fragment", Standing::OnDisk, Fidelity::Partial);
-        story.saw(3, "w/b", "only a fragment", Standing::OnDisk, Fidelity::Partial);
+        story.saw(2, "w/a", "rebuilt and later", CopyKind::OnDisk, Fidelity::Rebuilt);
+        story.saw(3, "w/a", "a fragment", CopyKind::OnDisk, Fidelity::Partial);
+        story.saw(3, "w/b", "only a fragment", CopyKind::OnDisk, Fidelity::Partial);
         story.wrote(20, "w/c", "first seen later");
         story.ran(30, "rm -rf w", "w");
     });

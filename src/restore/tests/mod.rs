@@ -24,9 +24,13 @@ const BOTH_RENAMES: [Renames; 2] = [Renames::Atomic, Renames::Plain];
 
 fn plan(host: &Host, files: &[(&str, &str)]) -> Plan {
     let wish = |&(name, text): &(&str, &str)| {
-        Wish::composed(Content::from_bytes(text.into()), Fidelity::Exact, &host.home.join(name))
+        FileRequest::composed(
+            Content::from_bytes(text.into()),
+            Fidelity::Exact,
+            &host.home.join(name),
+        )
     };
-    let request = Request { wishes: files.iter().map(wish).collect(), ..Request::default() };
+    let request = Request { files: files.iter().map(wish).collect(), ..Request::default() };
     Plan::new(request, &Timeline::default(), host)
 }
 

@@ -3,13 +3,14 @@
 use super::*;
 use crate::timeline::Mode;
 
-fn with_mode(home: &TestHome, name: &str, text: &str, mode: Mode) -> Wish {
-    let wish = Wish::composed(Content::from_bytes(text.into()), Fidelity::Exact, &home.path(name));
-    Wish { copy: Held { mode: Some(mode), ..wish.copy }, ..wish }
+fn with_mode(home: &TestHome, name: &str, text: &str, mode: Mode) -> FileRequest {
+    let wish =
+        FileRequest::composed(Content::from_bytes(text.into()), Fidelity::Exact, &home.path(name));
+    FileRequest { copy: Held { mode: Some(mode), ..wish.copy }, ..wish }
 }
 
-fn plan_in(home: &TestHome, folder: &str, wishes: Vec<Wish>) -> Plan {
-    let request = Request { wishes, folder: Some(home.path(folder)), ..Request::default() };
+fn plan_in(home: &TestHome, folder: &str, files: Vec<FileRequest>) -> Plan {
+    let request = Request { files, folder: Some(home.path(folder)), ..Request::default() };
     Plan::new(request, &home.scan(), &home.host())
 }
 
@@ -21,8 +22,8 @@ fn bits(home: &TestHome, name: &str) -> u32 {
 fn the_mode_is_the_existing_one_or_else_the_recorded_one_and_never_setuid() {
     let home = TestHome::new();
     home.sh("mkdir w; echo old > w/kept; chmod 4710 w/kept");
-    let wishes = ["w/kept", "w/new"].map(|name| with_mode(&home, name, "x", Mode::File(0o6755)));
-    home.carry_out(&plan_in(&home, "w", wishes.into())).unwrap();
+    let files = ["w/kept", "w/new"].map(|name| with_mode(&home, name, "x", Mode::File(0o6755)));
+    home.carry_out(&plan_in(&home, "w", files.into())).unwrap();
     assert_eq!((bits(&home, "w/kept"), bits(&home, "w/new")), (0o710, 0o755));
 }
 
@@ -53,12 +54,12 @@ fn links_are_shown_and_never_written_through() {
 fn a_link_comes_back_as_a_link_but_leads_no_other_file_astray() {
     let home = TestHome::new();
     let link = |name| with_mode(&home, name, "..", Mode::Symlink);
-    let wishes = vec![
+    let files = vec![
         link("w/up"),
         link("w/trap"),
         with_mode(&home, "w/trap/.bashrc", "x", Mode::File(0o644)),
     ];
-    home.carry_out(&plan_in(&home, "w", wishes)).unwrap();
+    home.carry_out(&plan_in(&home, "w", files)).unwrap();
     assert_eq!(home.sh("readlink w/up"), "..\n");
     assert!(!home.path(".bashrc").exists());
 }
@@ -87,7 +88,7 @@ fn nothing_is_written_into_git_a_store_a_special_file_or_out_of_the_folder() {
     assert!(matches!(obstacle("..", "../beyond the home"), Obstacle::Outside(_)));
 
     let foreign =
-        Wish::composed(Content::from_bytes(vec![]), Fidelity::Exact, "C:/Users/a".as_ref());
+        FileRequest::composed(Content::from_bytes(vec![]), Fidelity::Exact, "C:/Users/a".as_ref());
     assert_eq!(plan_in(&home, "", vec![foreign]).left_alone[0].1, Obstacle::Elsewhere);
 }
 

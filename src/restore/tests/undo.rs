@@ -55,8 +55,11 @@ fn rows_that_are_left_out_are_not_written() {
 #[test]
 fn a_partial_copy_does_not_become_exact_by_being_restored_and_undone() {
     let home = TestHome::new();
-    let wish =
-        Wish::composed(Content::from_bytes("part".into()), Fidelity::Partial, &home.path("a"));
+    let wish = FileRequest::composed(
+        Content::from_bytes("part".into()),
+        Fidelity::Partial,
+        &home.path("a"),
+    );
     home.carry_out(&Plan::new(Request::one(wish), &Timeline::default(), &home.host())).unwrap();
     home.undo();
     assert_eq!(home.scan().versions[0].fidelity, Fidelity::Partial);

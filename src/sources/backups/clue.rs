@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::unflatten::{Unflattener, flatten};
-use crate::sources::Scan;
+use crate::sources::Collector;
 use crate::timeline::{Clue, KnownPaths, Lead};
 
 /// Names such as `index.js` fit more files than anyone would read through.
@@ -127,20 +127,20 @@ impl Clue for Remnant {
 }
 
 /// Looks among the user's present files for the names that no walk from the root has placed.
-pub fn look_in_listed_folders(remnants: &[Arc<Remnant>], scan: &Scan) {
+pub fn look_in_listed_folders(remnants: &[Arc<Remnant>], collector: &Collector) {
     let is_placed = |walk: &Walk| !walk.present.is_empty() || walk.deep_place().is_some();
     let unplaced: Vec<_> =
         remnants.iter().filter(|it| !it.from_root.get().is_some_and(is_placed)).collect();
     let first_names = unplaced.iter().flat_map(|remnant| remnant.first_names());
     let mut holders: HashMap<&OsStr, Vec<&Path>> =
         first_names.map(|name| (name.as_ref(), Vec::new())).collect();
-    let folders = if unplaced.is_empty() { Vec::new() } else { scan.folders() };
+    let folders = if unplaced.is_empty() { Vec::new() } else { collector.folders() };
     for folder in &folders {
         for name in folder.files.iter().chain(&folder.folders) {
             holders.entry(name).and_modify(|holders| holders.push(&folder.path));
         }
     }
-    let unflattener = Unflattener::new(&scan.host);
+    let unflattener = Unflattener::new(&collector.host);
     for remnant in unplaced {
         let starts = remnant.first_names().flat_map(|name| &holders[OsStr::new(name)]);
         let readings = starts.flat_map(|folder| unflattener.below(folder, remnant.ending()));

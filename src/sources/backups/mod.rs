@@ -18,8 +18,8 @@ use rayon::prelude::*;
 use self::clue::{Kept, Remnant};
 use self::stamp::Stamp;
 use self::unflatten::Unflattener;
-use super::{Folder, Home, Reporter, Scan, Source};
-use crate::timeline::{Label, Name, Sighting, Standing, Store, StoreKind};
+use super::{Collector, Folder, Home, Reporter, Source};
+use crate::timeline::{CopyKind, Label, Name, Sighting, Store, StoreKind};
 
 /// How deep the folders of a store may nest.
 const MAX_DEPTH: usize = 64;
@@ -62,32 +62,32 @@ const IN_PROJECT: &[(&str, Layout)] = &[
 ];
 
 impl Source for HookBackups {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         let usual = home.path.join(".claude/file-backups");
         let shelf =
             |place, layout| Shelf { place, layout, owner: &home.path, is_in_project: false };
-        if scan.claim(&usual)
-            && let Some(store) = scan.look_for(store_at(&usual))
+        if collector.claim(&usual)
+            && let Some(store) = collector.look_for(store_at(&usual))
         {
             shelf(usual, Layout::Flat).read(store);
         }
         for &(place, layout) in IN_HOME {
-            shelf(home.path.join(place), layout).read_if_used(scan);
+            shelf(home.path.join(place), layout).read_if_used(collector);
         }
     }
 
-    fn read_folder(&self, scan: &Scan, folder: &Folder) {
+    fn read_folder(&self, collector: &Collector, folder: &Folder) {
         for &(place, layout) in IN_PROJECT {
             let is_there = place.split('/').next().and_then(|top| folder.child(top)).is_some();
             let is_the_homes =
-                || folder.path == scan.host.home && IN_HOME.contains(&(place, layout));
+                || folder.path == collector.host.home && IN_HOME.contains(&(place, layout));
             if is_there && !is_the_homes() {
                 let place = folder.path.join(place);
                 Shelf { place, layout, owner: &folder.path, is_in_project: true }
-                    .read_if_used(scan);
+                    .read_if_used(collector);
             }
         }
-        read_siblings(scan, folder);
+        read_siblings(collector, folder);
     }
 }
 
@@ -110,19 +110,19 @@ enum Original {
 }
 
 impl Shelf<'_> {
-    fn read_if_used(&self, scan: &Scan) {
+    fn read_if_used(&self, collector: &Collector) {
         // Folders with such common names may be some other program's.
         let holds_a_copy = || match std::fs::read_dir(&self.place) {
             Ok(entries) => entries.flatten().any(|entry| self.describe(&entry.path()).is_some()),
             Err(error) => !crate::disk::is_absent(&error),
         };
-        if holds_a_copy() && scan.claim(&self.place) {
-            self.read(scan.report(store_at(&self.place)));
+        if holds_a_copy() && collector.claim(&self.place) {
+            self.read(collector.report(store_at(&self.place)));
         }
     }
 
     fn read(&self, store: Reporter) {
-        let scan = store.scan;
+        let collector = store.collector;
         let mut remnants: HashMap<Kept, Arc<Remnant>> = HashMap::new();
         let mut copies = Vec::new();
         let project = self.is_in_project.then_some(self.owner);
@@ -140,10 +140,10 @@ impl Shelf<'_> {
             copies.push((file, name, stamp));
         }
         let remnants: Vec<_> = remnants.into_values().collect();
-        let unflattener = Unflattener::new(&scan.host);
+        let unflattener = Unflattener::new(&collector.host);
         remnants.par_iter().for_each(|remnant| remnant.walk_from_root(&unflattener));
         copies.into_par_iter().for_each(|(file, name, stamp)| report(store, &file, name, stamp));
-        scan.later(move |scan| clue::look_in_listed_folders(&remnants, scan));
+        collector.later(move |collector| clue::look_in_listed_folders(&remnants, collector));
     }
 
     fn files_below(&self, store: Reporter, folder: &Path, depth: usize) -> Vec<PathBuf> {
@@ -196,7 +196,7 @@ impl Shelf<'_> {
 }
 
 /// Reads copies such as `main.py.backup.1769868300`, which lie beside their originals.
-fn read_siblings(scan: &Scan, folder: &Folder) {
+fn read_siblings(collector: &Collector, folder: &Folder) {
     let names = folder.files.iter().filter_map(|name| name.to_str());
     // Claude Code's copies of its account settings are nobody's lost work.
     let names = names.filter(|name| name.contains(".backup.") && !name.starts_with(".claude.json"));
@@ -204,19 +204,19 @@ fn read_siblings(scan: &Scan, folder: &Folder) {
     copies.sort_by_key(|&(name, _)| name);
     // The folder itself is the user's, so the first copy stands for the store.
     let Some((first, _)) = copies.first() else { return };
-    let store = scan.report(store_at(&folder.path.join(first)));
+    let store = collector.report(store_at(&folder.path.join(first)));
     for (copy, (original, stamp)) in copies {
         report(store, &folder.path.join(copy), folder.path.join(original).into(), stamp);
     }
 }
 
 fn report(store: Reporter, file: &Path, name: Name, stamp: Option<Stamp>) {
-    let host = &store.scan.host;
+    let host = &store.collector.host;
     store.saw_stray_file(file, |copy| {
         let time = stamp.map_or(copy.modified, |stamp| stamp.time(copy.modified, &host.zone));
         // Seen from WSL, every file of Windows is executable.
         let mode = copy.mode.filter(|_| !host.map.is_windows_side(file));
-        Sighting { standing: Standing::Outgoing, mode, ..Sighting::new(name, time) }
+        Sighting { kind: CopyKind::BeforeChange, mode, ..Sighting::new(name, time) }
     });
 }
 

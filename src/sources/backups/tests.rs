@@ -47,7 +47,7 @@ fn a_copy_keeps_its_mode_and_stands_for_what_was_about_to_go() {
     let timeline = sample.scan();
     let script = holding(&timeline, "deploying to canary");
     assert_eq!(script.mode(), Some(crate::timeline::Mode::File(0o755)));
-    assert_eq!(script.sightings().next().unwrap().standing, Standing::Outgoing);
+    assert_eq!(script.sightings().next().unwrap().kind, CopyKind::BeforeChange);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::file::State;
-use crate::content::Blur;
+use crate::content::Tolerance;
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
 
@@ -24,8 +24,8 @@ impl Edit {
     ///
     /// The replacement keeps tabs, which the patch does not. The patch shows what the client did
     /// unasked, such as curling quotes, and proves that `base` is what the file held.
-    pub fn replay(&self, base: &str, base_blur: Blur) -> Option<State> {
-        let rebuilt = |text, blur| State { text, fidelity: Fidelity::Rebuilt, blur };
+    pub fn replay(&self, base: &str, base_blur: Tolerance) -> Option<State> {
+        let rebuilt = |text, tolerance| State { text, fidelity: Fidelity::Rebuilt, tolerance };
         let mut attempts = self.replacement.iter().flat_map(|it| it.attempts(base)).peekable();
         if self.patch.is_empty() {
             return Some(rebuilt(attempts.next()?, base_blur));
@@ -38,8 +38,8 @@ impl Edit {
         Some(match attempts.iter().find(|attempt| self.patch.leads(base, attempt)) {
             Some(confirmed) => rebuilt(confirmed.clone(), base_blur),
             None => match attempts.first() {
-                Some(near) => rebuilt(indented_like(near, &patched), Blur::Spacing),
-                None => rebuilt(patched, Blur::Spacing),
+                Some(near) => rebuilt(indented_like(near, &patched), Tolerance::WhiteSpace),
+                None => rebuilt(patched, Tolerance::WhiteSpace),
             },
         })
     }

@@ -10,10 +10,10 @@ use super::edit::Edit;
 use super::lines::Lines;
 use super::snapshots::Snapshot;
 use super::step::{Agent, Overwrite};
-use crate::content::{Blur, Content};
+use crate::content::{Content, Tolerance};
 use crate::sources::Reporter;
 use crate::sources::patch::{Patch, Side};
-use crate::timeline::{Fact, Fidelity, Sighting, Standing};
+use crate::timeline::{CopyKind, Fact, Fidelity, Sighting};
 
 const BOM: char = '\u{feff}';
 
@@ -22,21 +22,21 @@ const BOM: char = '\u{feff}';
 pub struct State {
     pub text: String,
     pub fidelity: Fidelity,
-    pub blur: Blur,
+    pub tolerance: Tolerance,
 }
 
 impl State {
     pub fn exact(text: String) -> Self {
-        Self { text, fidelity: Fidelity::Exact, blur: Blur::Spelling }
+        Self { text, fidelity: Fidelity::Exact, tolerance: Tolerance::LineEnds }
     }
 
     /// Text as the file tools log it: without carriage returns, and perhaps without its BOM.
     pub fn logged(text: String) -> Self {
-        Self { text, fidelity: Fidelity::Text, blur: Blur::Spelling }
+        Self { text, fidelity: Fidelity::Text, tolerance: Tolerance::LineEnds }
     }
 
-    pub fn rebuilt(text: String, blur: Blur) -> Self {
-        Self { text, fidelity: Fidelity::Rebuilt, blur }
+    pub fn rebuilt(text: String, tolerance: Tolerance) -> Self {
+        Self { text, fidelity: Fidelity::Rebuilt, tolerance }
     }
 }
 
@@ -58,7 +58,7 @@ struct Known {
     /// With bare newlines, as the tools see it.
     text: String,
     content: Content,
-    blur: Blur,
+    tolerance: Tolerance,
     since: Timestamp,
     seen_by: Option<Agent>,
 }
@@ -76,11 +76,11 @@ impl<'a> File<'a> {
         let time = snapshot.sighting.time;
         if self.known.as_ref().is_none_or(|known| known.since <= time) {
             match snapshot.text.take() {
-                Some(text) => self.learn(text, snapshot.content.clone(), Blur::Spelling, time),
+                Some(text) => self.learn(text, snapshot.content.clone(), Tolerance::LineEnds, time),
                 None => self.forget(),
             }
         }
-        if snapshot.sighting.standing == Standing::Outgoing {
+        if snapshot.sighting.kind == CopyKind::BeforeChange {
             self.release_snapshot();
             self.first_snapshot = Some(snapshot);
         } else {
@@ -89,32 +89,33 @@ impl<'a> File<'a> {
     }
 
     /// The file held this at that time.
-    pub fn held(&mut self, state: State, time: Timestamp, standing: Standing) {
-        let State { text, fidelity, blur } = state;
-        let is_blurred = fidelity != Fidelity::Exact;
-        let same = self.known.as_mut().filter(|known| is_blurred && known.is_logged_as(&text));
+    pub fn held(&mut self, state: State, time: Timestamp, kind: CopyKind) {
+        let State { text, fidelity, tolerance } = state;
+        let is_inexact = fidelity != Fidelity::Exact;
+        let same = self.known.as_mut().filter(|known| is_inexact && known.is_logged_as(&text));
         let content = if let Some(known) = same {
             known.since = time;
             known.content.clone()
         } else {
-            let lost_crlf = is_blurred && self.crlf && !has_return(&text);
+            let lost_crlf = is_inexact && self.crlf && !has_return(&text);
             let text = if lost_crlf { text.replace('\n', "\r\n") } else { text };
             let content = self.keep(&text);
-            self.learn(text, content.clone(), blur, time);
+            self.learn(text, content.clone(), tolerance, time);
             content
         };
-        self.store.saw(content, Sighting { standing, blur, ..self.sighting(time, fidelity) });
+        self.store.saw(content, Sighting { kind, tolerance, ..self.sighting(time, fidelity) });
     }
 
     /// A shell command printed the whole file, less the white space at its ends.
     pub fn printed(&mut self, text: &str, time: Timestamp) {
         let bare = text.replace("\r\n", "\n");
         if let Some(known) = self.text().filter(|known| known.trim() == bare.trim()) {
-            return self.held(State::logged(known.to_owned()), time, Standing::OnDisk);
+            return self.held(State::logged(known.to_owned()), time, CopyKind::OnDisk);
         }
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let state = State { blur: Blur::Spacing, ..State::logged([text, line_end].concat()) };
-        self.held(state, time, Standing::OnDisk);
+        let state =
+            State { tolerance: Tolerance::WhiteSpace, ..State::logged([text, line_end].concat()) };
+        self.held(state, time, CopyKind::OnDisk);
     }
 
     pub fn held_lines(&mut self, lines: Lines, time: Timestamp) {
@@ -130,7 +131,9 @@ impl<'a> File<'a> {
         };
         all.add(lines);
         match all.whole() {
-            Some(text) => self.held(State::rebuilt(text, Blur::Spelling), time, Standing::OnDisk),
+            Some(text) => {
+                self.held(State::rebuilt(text, Tolerance::LineEnds), time, CopyKind::OnDisk)
+            }
             None => self.lines = Some((all, time)),
         }
     }
@@ -139,7 +142,7 @@ impl<'a> File<'a> {
     pub fn held_somewhere(&self, text: &str, time: Timestamp) {
         let is_old_news = |known: &str| text.lines().all(|line| known.contains(line.trim()));
         if !text.trim().is_empty() && !self.text().is_some_and(is_old_news) {
-            let content = self.store.scan.contents.derived(text.as_bytes());
+            let content = self.store.collector.contents.derived(text.as_bytes());
             self.store.saw(content, self.sighting(time, Fidelity::Partial));
         }
     }
@@ -162,27 +165,28 @@ impl<'a> File<'a> {
             && shows(&after)
             && let Some(Snapshot { sighting, .. }) = &mut self.first_snapshot
         {
-            (sighting.time, sighting.standing) = (time, Standing::OnDisk);
+            (sighting.time, sighting.kind) = (time, CopyKind::OnDisk);
         }
         self.release_snapshot();
         if let Some(before) = before {
-            self.held(before, time, Standing::Outgoing);
+            self.held(before, time, CopyKind::BeforeChange);
         }
         self.release_lines();
         match after {
-            Some(after) => self.held(after, time, Standing::OnDisk),
+            Some(after) => self.held(after, time, CopyKind::OnDisk),
             None => self.forget(),
         }
     }
 
     pub fn edit(&mut self, original: Option<String>, edit: &Edit, time: Timestamp) {
         if let Some(original) = original {
-            let after = edit.replay(&original, Blur::Spelling);
+            let after = edit.replay(&original, Tolerance::LineEnds);
             // An edit can also create a file, and then there was nothing before it.
             self.change((!original.is_empty()).then(|| State::logged(original)), after, time);
         } else {
-            let replay =
-                |file: &Self| file.known.as_ref().and_then(|it| edit.replay(&it.text, it.blur));
+            let replay = |file: &Self| {
+                file.known.as_ref().and_then(|it| edit.replay(&it.text, it.tolerance))
+            };
             // The patch's own lines may be just those that were missing from the pages read.
             let after = replay(self).or_else(|| {
                 self.held_lines(Lines::of_patch(&edit.patch, Side::Old), time);
@@ -217,7 +221,7 @@ impl<'a> File<'a> {
             return self.state();
         }
         let before = patch.reverse(&text.replace("\r\n", "\n")).filter(|_| !patch.is_empty())?;
-        Some(State::rebuilt(before, Blur::Spacing))
+        Some(State::rebuilt(before, Tolerance::WhiteSpace))
     }
 
     /// The client noticed a change. What we know stands only if it is news to that agent too.
@@ -266,11 +270,11 @@ impl<'a> File<'a> {
 
     /// The known text, as evidence that is no better than a replay.
     pub fn state(&self) -> Option<State> {
-        self.known.as_ref().map(|known| State::rebuilt(known.text.clone(), known.blur))
+        self.known.as_ref().map(|known| State::rebuilt(known.text.clone(), known.tolerance))
     }
 
     fn keep(&self, text: &str) -> Content {
-        let contents = &self.store.scan.contents;
+        let contents = &self.store.collector.contents;
         // The known text is the known bytes, unless carriage returns were taken out of it.
         match self.known.as_ref().filter(|it| it.content.size() == it.text.len() as u64) {
             Some(base) => {
@@ -280,7 +284,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn learn(&mut self, text: String, content: Content, blur: Blur, since: Timestamp) {
+    fn learn(&mut self, text: String, content: Content, tolerance: Tolerance, since: Timestamp) {
         let has_return = has_return(&text);
         let mut newlines = memchr_iter(b'\n', text.as_bytes());
         self.crlf = has_return && newlines.all(|at| text[..at].ends_with('\r'));
@@ -289,7 +293,7 @@ impl<'a> File<'a> {
         self.release_lines();
         let same = self.known.as_ref().filter(|known| known.text == text);
         let seen_by = same.and_then(|known| known.seen_by);
-        self.known = Some(Known { text, content, blur, since, seen_by });
+        self.known = Some(Known { text, content, tolerance, since, seen_by });
     }
 
     fn release_snapshot(&mut self) {
@@ -304,7 +308,7 @@ impl<'a> File<'a> {
         if !text.trim().is_empty() {
             let excerpt = Some(Arc::new(excerpt));
             let sighting = Sighting { excerpt, ..self.sighting(time, Fidelity::Partial) };
-            self.store.saw(self.store.scan.contents.derived(text.as_bytes()), sighting);
+            self.store.saw(self.store.collector.contents.derived(text.as_bytes()), sighting);
         }
     }
 

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use self::session::Sessions;
 #[cfg(fuzzing)]
 pub use self::transcript::fuzz;
-use super::{Home, Reporter, Scan, Source};
+use super::{Collector, Home, Reporter, Source};
 use crate::timeline::{Store, StoreKind};
 
 const PROGRAM: &str = "Claude Code";
@@ -37,20 +37,20 @@ const ACTOR: &str = "Claude";
 pub struct Claude;
 
 impl Source for Claude {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         let usual = home.path.join(".claude");
         let in_use = home.var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| usual.clone());
         let mut sessions = Sessions::default();
         // What was kept before the folder was moved is still worth having.
         for root in [&in_use, &usual] {
-            if !scan.claim(root) {
+            if !collector.claim(root) {
                 continue;
             }
             let find = |source, kind, name| {
                 let store = Store::new(source, PROGRAM, kind, root.join(name));
                 let folder = store.place.clone();
                 let is_listed = (root == &in_use && home.is_own()) || folder.exists();
-                Some((is_listed.then(|| scan.look_for(store))??, folder))
+                Some((is_listed.then(|| collector.look_for(store))??, folder))
             };
             if let Some((store, folder)) = find(SNAPSHOTS, StoreKind::Snapshots, "file-history") {
                 sessions.add_snapshots(store, &folder);
@@ -58,12 +58,12 @@ impl Source for Claude {
             if let Some((store, folder)) = find(TRANSCRIPTS, StoreKind::Conversation, "projects") {
                 sessions.add_projects(store, &folder);
             }
-            pastes::read(scan, root, find(PASTES, StoreKind::Pasted, "paste-cache"));
+            pastes::read(collector, root, find(PASTES, StoreKind::Pasted, "paste-cache"));
         }
-        for (store, folder) in copied_by_hooks(scan, home) {
+        for (store, folder) in copied_by_hooks(collector, home) {
             sessions.add_copies(store, &folder);
         }
-        rayon::join(|| temporary::read(scan, home), || sessions.read());
+        rayon::join(|| temporary::read(collector, home), || sessions.read());
     }
 }
 
@@ -73,14 +73,17 @@ const PASTES: &str = "claude-paste";
 
 /// The folders into which widely shared hooks copy whole transcripts.
 fn copied_by_hooks<'a>(
-    scan: &'a Scan,
+    collector: &'a Collector,
     home: &Home,
 ) -> impl Iterator<Item = (Reporter<'a>, PathBuf)> {
     let folders = [
         home.var_or("CC_COMPACT_BACKUP_DIR", ".claude/compact-backups"),
         home.var_or("CC_SESSION_BACKUP_DIR", ".claude/session-backups"),
     ];
-    folders.into_iter().filter(|folder| folder.is_dir() && scan.claim(folder)).map(|folder| {
-        (scan.report(Store::new(TRANSCRIPTS, PROGRAM, StoreKind::Conversation, &folder)), folder)
+    folders.into_iter().filter(|folder| folder.is_dir() && collector.claim(folder)).map(|folder| {
+        (
+            collector.report(Store::new(TRANSCRIPTS, PROGRAM, StoreKind::Conversation, &folder)),
+            folder,
+        )
     })
 }

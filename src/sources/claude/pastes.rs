@@ -8,8 +8,8 @@ use memchr::memmem::Finder;
 use serde::Deserialize;
 
 use super::{PASTES, PROGRAM};
-use crate::sources::{Reporter, Scan, json_lines};
-use crate::timeline::{Name, Sighting, Standing, Store, StoreKind};
+use crate::sources::{Collector, Reporter, json_lines};
+use crate::timeline::{CopyKind, Name, Sighting, Store, StoreKind};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +28,7 @@ struct Paste {
 }
 
 /// Long pastes are files in a cache, and short ones are in the list of typed prompts.
-pub fn read(scan: &Scan, root: &Path, cache: Option<(Reporter, PathBuf)>) {
+pub fn read(collector: &Collector, root: &Path, cache: Option<(Reporter, PathBuf)>) {
     if let Some((store, folder)) = &cache {
         for file in store.list(folder) {
             store.saw_file(&file, |copy| pasted_at(copy.modified));
@@ -36,7 +36,8 @@ pub fn read(scan: &Scan, root: &Path, cache: Option<(Reporter, PathBuf)>) {
     }
     let prompts = root.join("history.jsonl");
     if prompts.exists() {
-        let own_store = || scan.report(Store::new(PASTES, PROGRAM, StoreKind::Pasted, &prompts));
+        let own_store =
+            || collector.report(Store::new(PASTES, PROGRAM, StoreKind::Pasted, &prompts));
         read_prompts(cache.map_or_else(own_store, |(store, _)| store), &prompts);
     }
 }
@@ -50,11 +51,11 @@ fn read_prompts(store: Reporter, prompts: &Path) {
         let time = Timestamp::from_millisecond(prompt.timestamp).unwrap_or_default();
         let pastes = prompt.pasted_contents.into_values().filter(|paste| paste.kind == "text");
         for text in pastes.filter_map(|paste| paste.content) {
-            store.saw(store.scan.contents.derived(text.as_bytes()), pasted_at(time));
+            store.saw(store.collector.contents.derived(text.as_bytes()), pasted_at(time));
         }
     });
 }
 
 fn pasted_at(time: Timestamp) -> Sighting {
-    Sighting { standing: Standing::Unsaved, ..Sighting::new(Name::Unknown, time) }
+    Sighting { kind: CopyKind::Unsaved, ..Sighting::new(Name::Unknown, time) }
 }

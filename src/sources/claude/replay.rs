@@ -12,7 +12,7 @@ use super::record::Backup;
 use super::snapshots::{self, Snapshots};
 use super::step::{Agent, CallId, Deed, Step, Touch};
 use crate::sources::Reporter;
-use crate::timeline::{Action, Event, Fact, Name, Standing, Target};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fact, HadRead, Name};
 
 /// What agents read here are not files that anyone could lose.
 const NOT_FILES: &[&str] = &["/dev", "/proc", "/sys"];
@@ -39,7 +39,7 @@ impl<'a, 's> Replay<'a, 's> {
         match deed {
             Deed::Entered(folder) if self.folders.contains(&folder) => {}
             Deed::Entered(folder) => {
-                self.local(&folder).into_iter().for_each(|it| self.store.scan.mention(it));
+                self.local(&folder).into_iter().for_each(|it| self.store.collector.mention(it));
                 self.folders.push(folder);
             }
             Deed::BackedUp(tracked, backup) => self.backed_up(&tracked, &backup),
@@ -55,7 +55,7 @@ impl<'a, 's> Replay<'a, 's> {
     pub fn local(&self, recorded: impl AsRef<Path>) -> Option<PathBuf> {
         let recorded = recorded.as_ref();
         let is_file = !NOT_FILES.iter().any(|place| recorded.starts_with(place));
-        self.store.scan.host.map.local(recorded).filter(|_| is_file)
+        self.store.collector.host.map.local(recorded).filter(|_| is_file)
     }
 
     pub fn file(&mut self, path: &Path) -> &mut File<'a> {
@@ -73,7 +73,8 @@ impl<'a, 's> Replay<'a, 's> {
     }
 
     fn backed_up(&mut self, tracked: &str, backup: &Backup) {
-        let path = snapshots::locate(tracked, backup, &self.folders, &self.store.scan.host.map);
+        let path =
+            snapshots::locate(tracked, backup, &self.folders, &self.store.collector.host.map);
         let time = backup.backup_time;
         let copy = backup.backup_file_name.as_deref();
         let name =
@@ -103,7 +104,7 @@ impl<'a, 's> Replay<'a, 's> {
             // After these the agent still does not know the whole file.
             Touch::ReadLines(lines) => return file.held_lines(lines, time),
             Touch::Glimpsed(text) => return file.held_somewhere(&text, time),
-            Touch::Read(text) => file.held(State::logged(text), time, Standing::OnDisk),
+            Touch::Read(text) => file.held(State::logged(text), time, CopyKind::OnDisk),
             Touch::Viewed(content, fidelity) => file.held_bytes(content, fidelity, time),
             Touch::Created(text) => {
                 file.trace(time, Fact::Absent);
@@ -122,8 +123,8 @@ impl<'a, 's> Replay<'a, 's> {
                 if self.claim(&call) {
                     self.store.event(Event {
                         session: call.session,
-                        changes: vec![Target::Path(path.to_owned())],
-                        ..Event::new(time, ACTOR, Action::Overwrote)
+                        reach: vec![Effect::Replaces.on(path.to_owned())],
+                        ..Event::new(time, ACTOR, Action::Overwrote(HadRead::Unknown))
                     });
                 }
             }

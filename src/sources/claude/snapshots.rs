@@ -13,7 +13,7 @@ use super::record::Backup;
 use crate::content::{Content, Digest};
 use crate::host::PathMap;
 use crate::sources::{FileCopy, Reporter};
-use crate::timeline::{Clue, Fidelity, KnownPaths, Lead, Mode, Name, Sighting, Standing};
+use crate::timeline::{Clue, CopyKind, Fidelity, KnownPaths, Lead, Mode, Name, Sighting};
 use crate::{disk, text};
 
 /// Larger copies are reported without being kept as the base for edits.
@@ -82,9 +82,9 @@ impl<'a> Entry<'a> {
     fn read(&self, copy: &str, of: Name, time: Option<Timestamp>) -> Option<Snapshot<'a>> {
         let Self { store, file, .. } = self;
         // The first copy is taken for an edit, and later ones when a prompt is sent.
-        let standing = if copy.ends_with("@v1") { Standing::Outgoing } else { Standing::OnDisk };
+        let kind = if copy.ends_with("@v1") { CopyKind::BeforeChange } else { CopyKind::OnDisk };
         let describe = |FileCopy { modified, mode }| Sighting {
-            standing,
+            kind,
             mode,
             ..Sighting::new(of, time.unwrap_or(modified))
         };
@@ -96,7 +96,7 @@ impl<'a> Entry<'a> {
         let bytes = store.check(file, disk::read_open(&open, metadata.len(), BASE_LIMIT))?;
         let mode = disk::permissions(&metadata).map(Mode::File);
         let mut sighting = describe(FileCopy { modified: disk::modified(&metadata), mode });
-        let content = store.scan.contents.in_file(&bytes, file);
+        let content = store.collector.contents.in_file(&bytes, file);
         let text = String::from_utf8(bytes).ok();
         sighting.fidelity = text.as_deref().map_or(Fidelity::Exact, fidelity);
         let text = text.filter(|_| sighting.fidelity != Fidelity::Partial);

@@ -6,23 +6,25 @@ use std::path::{Path, PathBuf};
 
 use super::PROGRAM;
 use crate::disk;
-use crate::sources::{Home, Scan, git};
+use crate::sources::{Collector, Home, git};
 use crate::timeline::{Store, StoreKind};
 
-pub fn read(scan: &Scan, home: &Home) {
+pub fn read(collector: &Collector, home: &Home) {
     if !home.is_own() {
         return;
     }
     let variables = ["CLAUDE_CODE_TMPDIR", "TMPDIR", "TEMP"].map(|name| home.var(name));
     let roots = variables.into_iter().flatten().chain([PathBuf::from("/tmp")]);
-    let roots = roots.filter(|root| scan.host.reaches(root));
+    let roots = roots.filter(|root| collector.host.reaches(root));
     let folders = roots.flat_map(|root| users_folders(&root, &home.path));
     let (present, absent): (Vec<_>, Vec<_>) =
         folders.map(|folder| folder.join("bash-edit-diff")).partition(|place| place.is_dir());
     let usual = absent.first().filter(|_| present.is_empty());
-    for place in present.iter().filter(|place| scan.claim(place)).chain(usual) {
+    for place in present.iter().filter(|place| collector.claim(place)).chain(usual) {
         let store = Store::new("claude-temporary", PROGRAM, StoreKind::Snapshots, place);
-        let Some(store) = scan.look_for(Store { short_lived: true, ..store }) else { continue };
+        let Some(store) = collector.look_for(Store { short_lived: true, ..store }) else {
+            continue;
+        };
         for git_dir in store.list(place).iter().filter(|it| it.join("objects").is_dir()) {
             git::read_shadow(store, git_dir, git::shadow_work_tree(store, git_dir).as_deref());
         }

@@ -207,7 +207,7 @@ impl Scene<'_> {
         let (log, offset, length) =
             (self.log.file.clone(), self.line.offset, self.line.bytes.len());
         let fetch = move || fetch_image(&log, offset, length);
-        let content = self.log.store.scan.contents.fetchable_binary(&bytes, fetch);
+        let content = self.log.store.collector.contents.fetchable_binary(&bytes, fetch);
         Some(Touch::Viewed(content, if is_original { Fidelity::Exact } else { Fidelity::Partial }))
     }
 
@@ -259,7 +259,7 @@ impl Scene<'_> {
     }
 
     fn locate(&self, recorded: &str) -> Option<PathBuf> {
-        let host = &self.log.store.scan.host;
+        let host = &self.log.store.collector.host;
         if let Some(below_home) = recorded.strip_prefix("~/") {
             return Some(disk::normalise(&host.home.join(below_home)));
         }

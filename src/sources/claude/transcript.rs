@@ -88,8 +88,9 @@ pub fn fuzz(bytes: &[u8]) {
     use crate::timeline::{Store, StoreKind};
 
     let nowhere = Path::new("/nonexistent");
-    let scan = crate::sources::Scan::new(crate::Host::confined(nowhere), Default::default());
-    let store = scan.report(Store::new("fuzz", "", StoreKind::Conversation, nowhere));
+    let collector =
+        crate::sources::Collector::new(crate::Host::confined(nowhere), Default::default());
+    let store = collector.report(Store::new("fuzz", "", StoreKind::Conversation, nowhere));
     let log = Log { store, file: nowhere.join("log"), size: 0, modified: Timestamp::UNIX_EPOCH };
     let (mut snapshots, calls) = (Snapshots::default(), Calls::default());
     let mut replay = Replay::new(store, &mut snapshots, &calls);

@@ -14,7 +14,7 @@ use crate::content::LOAD_LIMIT;
 use crate::host::Host;
 use crate::sources::agent::Session;
 use crate::sources::patch::Side;
-use crate::timeline::{Excerpt, Fact, Fidelity, Sighting, Standing};
+use crate::timeline::{CopyKind, Excerpt, Fact, Fidelity, Sighting};
 use crate::{disk, shell};
 
 /// The clock that dates files runs a little behind the one that dates the log.
@@ -84,11 +84,11 @@ fn report_acts(session: &Session, run: &[Step]) {
                 if was_there || was_made_before(path, span.began) {
                     session.overwrote(path, span.began);
                 }
-                session.saw(path, text, Standing::OnDisk, span.ended);
+                session.saw(path, text, CopyKind::OnDisk, span.ended);
             }
             Change::Deleted(text) => {
                 match text {
-                    Some(text) => session.saw(path, text, Standing::Outgoing, span.began),
+                    Some(text) => session.saw(path, text, CopyKind::BeforeChange, span.began),
                     None => session.store.trace(path.clone(), span.began, Fact::Existed),
                 }
                 session.deleted(path, span.began);
@@ -122,7 +122,7 @@ fn replay_forwards(session: &Session, run: &[Step]) -> Vec<bool> {
 
 fn replay_backwards(session: &Session, run: &[Step], unexplained: &[bool]) {
     let last = run.last().filter(|_| unexplained.last() == Some(&true));
-    let mut text = last.and_then(|step| step.result_on_disk(&session.store.scan.host));
+    let mut text = last.and_then(|step| step.result_on_disk(&session.store.collector.host));
     for (step, &is_unexplained) in run.iter().zip(unexplained).rev() {
         text = match &step.change {
             Change::Deleted(text) => text.clone(),
@@ -167,11 +167,11 @@ impl Step {
     }
 
     fn sighting(&self, side: Side, fidelity: Fidelity) -> Sighting {
-        let (path, time, standing) = match side {
-            Side::Old => (&self.path, self.span.began, Standing::Outgoing),
-            Side::New => (&self.destination, self.span.ended, Standing::OnDisk),
+        let (path, time, kind) = match side {
+            Side::Old => (&self.path, self.span.began, CopyKind::BeforeChange),
+            Side::New => (&self.destination, self.span.ended, CopyKind::OnDisk),
         };
-        Sighting { fidelity, standing, ..Sighting::new(path.clone(), time) }
+        Sighting { fidelity, kind, ..Sighting::new(path.clone(), time) }
     }
 }
 

@@ -14,7 +14,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use self::rollout::Rollout;
 use super::agent::{Session, logs_below};
-use super::{Home, Reporter, Scan, Source, json_lines};
+use super::{Collector, Home, Reporter, Source, json_lines};
 use crate::timeline::{Store, StoreKind, Trouble};
 
 #[cfg(any(test, fuzzing))]
@@ -29,21 +29,22 @@ const UNPACKED_LIMIT: u64 = 2 << 30;
 pub struct Codex;
 
 impl Source for Codex {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         // This folder also has the user's credentials, so only the two below it are entered.
         let root = home.var_or("CODEX_HOME", ".codex");
         let (current, archived) = (root.join("sessions"), root.join("archived_sessions"));
         if home.is_own() || current.exists() {
-            read_folder(scan, &current);
+            read_folder(collector, &current);
         }
         if archived.exists() {
-            read_folder(scan, &archived);
+            read_folder(collector, &archived);
         }
     }
 }
 
-fn read_folder(scan: &Scan, folder: &Path) {
-    if let Some(store) = scan.look_for(Store::new("codex", AGENT, StoreKind::Conversation, folder))
+fn read_folder(collector: &Collector, folder: &Path) {
+    if let Some(store) =
+        collector.look_for(Store::new("codex", AGENT, StoreKind::Conversation, folder))
     {
         logs_below(store, folder, DEPTH).into_par_iter().rev().for_each(|log| read(store, &log));
     }

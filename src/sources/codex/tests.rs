@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{fuzz, read_compressed};
 use crate::content::Contents;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::testing::{Sample, TestHome, mangled, seeded};
 use crate::timeline::{Action, Fidelity, Store, StoreKind, Target, Timeline, Trouble};
 
@@ -84,10 +84,10 @@ fn what_codex_added_deleted_and_ran_comes_back_once() {
     let sample = Sample::open("codex");
     sample.assert_recovered();
     let timeline = sample.scan();
-    let acts: Vec<_> = timeline.events.iter().filter(|it| !it.removes.is_empty()).collect();
+    let acts: Vec<_> = timeline.events.iter().filter(|it| it.removed().next().is_some()).collect();
     let actions: Vec<_> = acts.iter().map(|it| it.action.clone()).collect();
     assert_eq!(actions, [Action::Ran("rm rm.py new.py".into()), Action::Deleted]);
-    assert_eq!(acts[0].removes[1], Target::Path(sample.home.path("work/api/new.py")));
+    assert_eq!(acts[0].reach[1].target, Target::Path(sample.home.path("work/api/new.py")));
     assert_eq!(timeline.troubles(), []);
 }
 
@@ -161,7 +161,7 @@ fn requests_stand_in_where_an_earlier_release_logged_no_outcome() {
     assert_eq!(timeline.texts_of(&home.path("a.txt")), ["one\ntwo\n"]);
     assert_eq!(timeline.texts_of(&home.path("b.txt")), ["one\n2\n"]);
     let removed: Vec<_> =
-        timeline.events.iter().flat_map(|it| &it.removes).map(Target::base).collect();
+        timeline.events.iter().flat_map(|it| it.removed()).map(Target::base).collect();
     assert_eq!(removed, [home.path("app/out"), home.path("old.txt")]);
 }
 
@@ -178,7 +178,10 @@ fn an_archived_log_is_read_through_all_its_compressed_frames() {
     );
     let timeline = home.scan();
     assert_eq!(timeline.texts_of(&home.path("a.txt")), ["second\n", "first\n"]);
-    assert_eq!((&timeline.events[0].action, timeline.troubles().len()), (&Action::Overwrote, 1));
+    assert_eq!(
+        (&timeline.events[0].action, timeline.troubles().len()),
+        (&Action::Overwrote(crate::timeline::HadRead::Unknown), 1)
+    );
 }
 
 #[test]
@@ -188,7 +191,7 @@ fn a_compression_bomb_is_refused_at_the_limit() {
         home.write("bomb", compress_to_vec(&vec![b' '; 1 << 18][..], CompressionLevel::Fastest));
     let scan = Scan::new(home.host(), Contents::default());
     read_compressed(
-        scan.report(Store::new("codex", "Codex", StoreKind::Conversation, &bomb)),
+        scan.collector.report(Store::new("codex", "Codex", StoreKind::Conversation, &bomb)),
         &bomb,
         1000,
     );

@@ -16,8 +16,8 @@ use serde_json::value::RawValue;
 
 use super::agent::{Session, logs_below};
 use super::json_lines::{self, Line, Text};
-use super::{Home, Reporter, Scan, Source};
-use crate::timeline::{Fact, Standing, Store, StoreKind, Trouble};
+use super::{Collector, Home, Reporter, Source};
+use crate::timeline::{CopyKind, Fact, Store, StoreKind, Trouble};
 use crate::{disk, text};
 
 const AGENT: &str = "Gemini";
@@ -28,14 +28,14 @@ const MOMENT: SignedDuration = SignedDuration::from_millis(1);
 pub struct Gemini;
 
 impl Source for Gemini {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         // The folder above this one has the user's credentials.
         let projects = home.var_or("GEMINI_CLI_HOME", "").join(".gemini/tmp");
         if !home.is_own() && !projects.exists() {
             return;
         }
         let chats = Store::new("gemini", AGENT, StoreKind::Conversation, &projects);
-        let Some(store) = scan.look_for(chats) else { return };
+        let Some(store) = collector.look_for(chats) else { return };
         store.list(&projects).par_iter().for_each(|project| {
             let root = project_root(project);
             let logs = logs_below(store, &project.join("chats"), 1);
@@ -166,7 +166,7 @@ impl<'a> Chat<'a> {
         // A file that was not there is logged as an empty one.
         match edit.original_content.and_then(Text::get).filter(|text| !text.is_empty()) {
             Some(original) => {
-                self.session.saw(path, &original, Standing::Outgoing, before);
+                self.session.saw(path, &original, CopyKind::BeforeChange, before);
                 if call.name == "write_file" {
                     self.session.overwrote(path, before);
                 }
@@ -175,7 +175,7 @@ impl<'a> Chat<'a> {
             None => {}
         }
         if let Some(text) = edit.new_content.get() {
-            self.session.saw(path, &text, Standing::OnDisk, call.timestamp);
+            self.session.saw(path, &text, CopyKind::OnDisk, call.timestamp);
         }
     }
 }

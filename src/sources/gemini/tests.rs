@@ -22,7 +22,10 @@ fn an_overwrite_and_a_removal_are_losses_with_their_causes() {
         let loss = losses.iter().find(|it| it.place().unwrap().ends_with(name)).unwrap();
         (loss.state, loss.cause.as_ref().unwrap().action.clone())
     };
-    assert_eq!(loss("over.py"), (LossState::Replaced, Action::Overwrote));
+    assert_eq!(
+        loss("over.py"),
+        (LossState::Replaced, Action::Overwrote(crate::timeline::HadRead::Unknown))
+    );
     assert_eq!(loss("new.py"), (LossState::Missing, Action::Ran("rm rm.py del.py new.py".into())));
 }
 

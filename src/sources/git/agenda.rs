@@ -19,7 +19,7 @@ use super::refs::{LogEntry, Refs};
 use super::repository::{Opened, Repository};
 use super::strays::Strays;
 use crate::sources::Reporter;
-use crate::timeline::Standing;
+use crate::timeline::CopyKind;
 
 /// With more objects than this, a pack or the loose objects wait for the deep pass.
 const FEW_OBJECTS: usize = 20_000;
@@ -62,7 +62,7 @@ struct Agenda {
 
 /// Reads a repository and its submodules.
 pub fn read(store: Reporter, layout: Layout) {
-    let is_near = layout.is_near(&store.scan.host);
+    let is_near = layout.is_near(&store.collector.host);
     let is_large = layout.git_dir.join("index").metadata().is_ok_and(|it| it.len() > SMALL_INDEX);
     if is_near {
         begin(store, layout, FIRST_TURN_NEAR);
@@ -92,7 +92,7 @@ fn begin(store: Reporter, layout: Layout, turn: Duration) {
         agenda.perform(store, task);
     }
     store.later(|store| agenda.take_turn(store, SHORTEST_TURN));
-    submodules.into_iter().for_each(|submodule| super::read(store.scan, submodule));
+    submodules.into_iter().for_each(|submodule| super::read(store.collector, submodule));
 }
 
 impl Agenda {
@@ -106,7 +106,7 @@ impl Agenda {
             // Bytes that git put back are older than the file, which history may not get to show.
             let committed = checkout.head.iter().flat_map(|head| {
                 let put_back = unchanged.iter().filter(|wanted| wanted.sighting.time > head.time);
-                put_back.map(|wanted| wanted.also_seen(head.time, Standing::Committed))
+                put_back.map(|wanted| wanted.also_seen(head.time, CopyKind::Committed))
             });
             let committed: Vec<_> = committed.collect();
             self.repository

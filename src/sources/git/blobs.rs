@@ -15,7 +15,7 @@ use super::attributes::Conversion;
 use super::objects::{Fault, Objects};
 use crate::content::{Content, Digest, LOAD_LIMIT};
 use crate::sources::Reporter;
-use crate::timeline::{Fact, Fidelity, Mode, Name, Sighting, Standing, Trouble};
+use crate::timeline::{CopyKind, Fact, Fidelity, Mode, Name, Sighting, Trouble};
 
 /// Larger blobs wait for the deep pass.
 const SMALL_BLOB: u64 = 4 << 20;
@@ -147,7 +147,7 @@ impl Blobs {
     fn content(&self, store: Reporter, id: Oid, bytes: Vec<u8>, crlf: bool) -> Content {
         let convert = move |bytes: Vec<u8>| if crlf { bytes.replace("\n", "\r\n") } else { bytes };
         let objects = self.objects.clone();
-        store.scan.contents.fetchable(&convert(bytes), move || {
+        store.collector.contents.fetchable(&convert(bytes), move || {
             read(&objects, id, LOAD_LIMIT).map(convert).map_err(|_| io::ErrorKind::NotFound.into())
         })
     }
@@ -169,8 +169,8 @@ impl Wanted {
         self
     }
 
-    pub fn also_seen(&self, time: Timestamp, standing: Standing) -> Self {
-        Self { sighting: Sighting { time, standing, ..self.sighting.clone() }, ..*self }
+    pub fn also_seen(&self, time: Timestamp, kind: CopyKind) -> Self {
+        Self { sighting: Sighting { time, kind, ..self.sighting.clone() }, ..*self }
     }
 
     fn had_size(&self, size: u64) -> bool {
@@ -235,7 +235,7 @@ fn read(objects: &Arc<Objects>, id: Oid, limit: u64) -> Result<Vec<u8>, Fault> {
 /// A commit on some other branch does not show that its file was ever in this work tree.
 fn note_existence(store: Reporter, sighting: &Sighting) {
     if let Name::Path(path) = &sighting.name
-        && !matches!(sighting.standing, Standing::Committed | Standing::Abandoned)
+        && !matches!(sighting.kind, CopyKind::Committed | CopyKind::Abandoned)
     {
         store.trace(path.clone(), sighting.time, Fact::Existed);
     }

@@ -20,7 +20,7 @@ use super::refs::{LogEntry, Refs};
 use super::tree::{Blob, Change, Diff};
 use crate::disk;
 use crate::sources::Reporter;
-use crate::timeline::{Fact, Sighting, Standing};
+use crate::timeline::{CopyKind, Fact, Sighting};
 
 pub struct Checkout {
     pub root: Root,
@@ -82,11 +82,11 @@ impl Checkout {
         (checkout, files)
     }
 
-    pub fn want(&self, (path, blob): (&[u8], Blob), time: Timestamp, standing: Standing) -> Wanted {
+    pub fn want(&self, (path, blob): (&[u8], Blob), time: Timestamp, kind: CopyKind) -> Wanted {
         let sighting = Sighting::new(self.root.name(path), time);
         Wanted {
             id: blob.id,
-            sighting: Sighting { standing, mode: Some(blob.mode), ..sighting },
+            sighting: Sighting { kind, mode: Some(blob.mode), ..sighting },
             conversion: self.attributes.conversion(path),
             size_on_disk: self.entry_of(path, blob).and_then(|entry| entry.size),
         }
@@ -145,26 +145,26 @@ impl Checkout {
             } else if self.index.is_some() && self.entry(path).is_none() {
                 staged.changes.push(Change { path: path.into(), old: Some(blob), new: None });
             } else {
-                expected.push(((path, blob), Standing::Head));
+                expected.push(((path, blob), CopyKind::Head));
             }
         }
         let in_head: HashSet<_> = committed.written().map(|(path, blob)| (path, blob.id)).collect();
         for (path, blob) in self.index.iter().flat_map(Index::files) {
             if !in_head.contains(&(path, blob.id)) && !is_left_out(path) {
                 staged.changes.push(Change { path: path.into(), old: None, new: Some(blob) });
-                expected.push(((path, blob), Standing::Staged));
+                expected.push(((path, blob), CopyKind::Staged));
             }
         }
         self.retire_removed(store, &staged, indexed);
 
         let head_time = self.head.as_ref().map(|head| head.time).unwrap_or_default();
         let (mut unchanged, mut changed): (Vec<_>, Vec<_>) =
-            expected.into_par_iter().partition_map(|(file @ (path, blob), standing)| {
+            expected.into_par_iter().partition_map(|(file @ (path, blob), kind)| {
                 let entry = self.entry_of(path, blob);
-                let otherwise = if standing == Standing::Head { head_time } else { indexed };
+                let otherwise = if kind == CopyKind::Head { head_time } else { indexed };
                 let time = entry.and_then(|entry| entry.modified).unwrap_or(otherwise);
-                let wanted = self.want(file, time, standing);
-                if standing == Standing::Head && entry.is_some_and(|it| self.is_untouched(it)) {
+                let wanted = self.want(file, time, kind);
+                if kind == CopyKind::Head && entry.is_some_and(|it| self.is_untouched(it)) {
                     rayon::iter::Either::Left(wanted)
                 } else {
                     rayon::iter::Either::Right(wanted)
@@ -173,7 +173,7 @@ impl Checkout {
         unchanged.sort_by_key(|wanted| Reverse(wanted.sighting.time));
         // `git rm` takes a file away on purpose, so git no longer expects it.
         changed
-            .extend(staged.removed().map(|file| self.want(file, head_time, Standing::Committed)));
+            .extend(staged.removed().map(|file| self.want(file, head_time, CopyKind::Committed)));
         Files { changed, unchanged, ids: committed.ids().chain(staged.ids()).collect() }
     }
 

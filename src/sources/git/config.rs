@@ -27,7 +27,7 @@ impl Config {
 
     /// Falls back on the user's settings and the system's.
     pub fn or_global(mut self, store: Reporter) -> Self {
-        self.0.extend(Self::read(store, global_files(&store.scan.host)).0);
+        self.0.extend(Self::read(store, global_files(&store.collector.host)).0);
         self
     }
 

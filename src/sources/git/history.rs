@@ -15,7 +15,7 @@ use super::refs::Refs;
 use super::repository::Repository;
 use super::tree::Diff;
 use crate::sources::Reporter;
-use crate::timeline::Standing;
+use crate::timeline::CopyKind;
 
 /// Puts a stash's staged files just before those of its work tree, which are the later work.
 const AN_INSTANT: SignedDuration = SignedDuration::from_millis(1);
@@ -78,7 +78,7 @@ impl Repository {
         changesets
     }
 
-    /// Reports the changesets whose standing can be told by now. Returns the others, and the parents
+    /// Reports the changesets whose kind can be told by now. Returns the others, and the parents
     /// that only the reported ones lead to.
     pub fn report(
         &self,
@@ -87,9 +87,9 @@ impl Repository {
     ) -> (Vec<Changeset>, Vec<Oid>) {
         let (mut undecided, mut parents, mut wanted) = (Vec::new(), Vec::new(), Vec::new());
         for changeset in changesets.into_iter().filter(|changeset| !changeset.commit.is_notes()) {
-            match self.standing(&changeset) {
-                Some(standing) => {
-                    wanted.extend(self.files_of(store, &changeset, standing));
+            match self.kind(&changeset) {
+                Some(kind) => {
+                    wanted.extend(self.files_of(store, &changeset, kind));
                     parents.extend(changeset.commit.parents);
                 }
                 None => undecided.push(changeset),
@@ -124,33 +124,33 @@ impl Repository {
         }
     }
 
-    fn standing(&self, Changeset { commit, role, .. }: &Changeset) -> Option<Standing> {
+    fn kind(&self, Changeset { commit, role, .. }: &Changeset) -> Option<CopyKind> {
         if *role == Role::Stash {
-            return Some(Standing::Stashed);
+            return Some(CopyKind::Stashed);
         }
         if matches!(self.state, State::Mirror(prefix) if commit.is_called(prefix)) {
-            return Some(Standing::OnDisk);
+            return Some(CopyKind::OnDisk);
         }
         Some(match (self.ancestry.keeps(commit)?, role) {
-            (true, _) => Standing::Committed,
-            (false, Role::Snapshot) => Standing::OnDisk,
-            (false, _) => Standing::Abandoned,
+            (true, _) => CopyKind::Committed,
+            (false, Role::Snapshot) => CopyKind::OnDisk,
+            (false, _) => CopyKind::Abandoned,
         })
     }
 
-    fn files_of(&self, store: Reporter, changeset: &Changeset, standing: Standing) -> Vec<Wanted> {
+    fn files_of(&self, store: Reporter, changeset: &Changeset, kind: CopyKind) -> Vec<Wanted> {
         let Changeset { commit, parent, diff, .. } = changeset;
         let mut wanted = Vec::new();
-        for checkout in self.checkouts_of(commit, standing) {
+        for checkout in self.checkouts_of(commit, kind) {
             let first = wanted.len();
-            let written = diff.written().map(|file| checkout.want(file, commit.time, standing));
+            let written = diff.written().map(|file| checkout.want(file, commit.time, kind));
             wanted.extend(written.map(|wanted| wanted.on_occasion(commit.subject.clone())));
-            if standing == Standing::Committed {
+            if kind == CopyKind::Committed {
                 checkout.retire_removed(store, diff, commit.time);
                 // The commit that wrote a deleted file may lie further back than the walk will get.
                 let until = parent.as_ref().map_or(commit.time, |parent| parent.time);
-                wanted.extend(diff.removed().map(|file| checkout.want(file, until, standing)));
-            } else if standing == Standing::Abandoned && !commit.is_part_of_stash() {
+                wanted.extend(diff.removed().map(|file| checkout.want(file, until, kind)));
+            } else if kind == CopyKind::Abandoned && !commit.is_part_of_stash() {
                 // Amending, rebasing and deleting a branch are ordinary work. A reset is not.
                 let paths = diff.changes.iter().map(|change| &change.path);
                 for path in paths.filter(|path| !self.reset_away.contains(*path)) {
@@ -165,9 +165,9 @@ impl Repository {
     }
 
     /// The linked work tree that a commit was made in, if any, and the main one if it belongs there.
-    fn checkouts_of(&self, commit: &Commit, standing: Standing) -> Vec<&Arc<Checkout>> {
+    fn checkouts_of(&self, commit: &Commit, kind: CopyKind) -> Vec<&Arc<Checkout>> {
         let linked = self.made_in_linked.get(&commit.id);
-        let main = Some(&self.main).filter(|_| linked.is_none() || standing == Standing::Committed);
+        let main = Some(&self.main).filter(|_| linked.is_none() || kind == CopyKind::Committed);
         main.into_iter().chain(linked).collect()
     }
 }

@@ -78,7 +78,7 @@ impl Layout {
     /// The work trees that `git worktree add` made, whether or not their folders are still there.
     pub fn linked(&self, store: Reporter) -> Vec<Self> {
         let linked = |git_dir: PathBuf| {
-            let dot_git = follow(&store.scan.host, &git_dir.join("gitdir"))?;
+            let dot_git = follow(&store.collector.host, &git_dir.join("gitdir"))?;
             Some(Self::new(&git_dir, dot_git.parent()))
         };
         store.list(&self.git_dir.join("worktrees")).into_iter().filter_map(linked).collect()
@@ -92,7 +92,7 @@ impl Layout {
         let root = Root::new(self.work_tree.as_deref());
         let submodule = |(name, git_dir): (String, PathBuf)| {
             let path = listed.bytes(&format!("submodule.{name}.path")).unwrap_or(name.into());
-            let active = Config::local(store, &git_dir).work_tree(&store.scan.host, &git_dir);
+            let active = Config::local(store, &git_dir).work_tree(&store.collector.host, &git_dir);
             let is_tracked = |folder: &Path| {
                 let mut entries = index.iter().flat_map(|index| &index.entries);
                 entries.any(|it| {

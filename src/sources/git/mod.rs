@@ -33,30 +33,30 @@ pub use shadow::{read_shadow, shadow_work_tree};
 
 use self::config::Config;
 use self::layout::{Layout, State};
-use super::{Folder, Home, Reporter, Scan, Source};
+use super::{Collector, Folder, Home, Reporter, Source};
 use crate::timeline::{Store, StoreKind};
 
 pub struct Git;
 
 impl Source for Git {
     /// Repositories have no place in the home, but their absence is worth telling.
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         if home.is_own() {
-            let usual = store(&scan.host.cwd.join(".git"));
-            scan.later(|scan| scan.list_if_none_found(usual));
+            let usual = store(&collector.host.cwd.join(".git"));
+            collector.later(|collector| collector.list_if_none_found(usual));
         }
     }
 
-    fn read_folder(&self, scan: &Scan, folder: &Folder) {
-        if let Some(layout) = Layout::of(&scan.host, folder) {
-            read(scan, layout);
+    fn read_folder(&self, collector: &Collector, folder: &Folder) {
+        if let Some(layout) = Layout::of(&collector.host, folder) {
+            read(collector, layout);
         }
     }
 }
 
-fn read(scan: &Scan, layout: Layout) {
-    if scan.claim(&layout.git_dir) {
-        agenda::read(scan.report(store(&layout.git_dir)), layout);
+fn read(collector: &Collector, layout: Layout) {
+    if collector.claim(&layout.git_dir) {
+        agenda::read(collector.report(store(&layout.git_dir)), layout);
     }
 }
 
@@ -67,7 +67,7 @@ fn store(git_dir: &Path) -> Store {
 /// The folder on this machine that a repository was cloned from.
 pub fn cloned_from(store: Reporter, git_dir: &Path) -> Option<PathBuf> {
     let origin = Config::local(store, git_dir).bytes("remote.origin.url")?;
-    store.scan.host.map.local(str::from_utf8(&origin).ok()?)
+    store.collector.host.map.local(str::from_utf8(&origin).ok()?)
 }
 
 /// Reads a tool's own clone of a project, whose commits called `prefix…` are snapshots of it.

@@ -12,7 +12,7 @@ use super::refs::LogEntry;
 use super::repository::Repository;
 use super::tree::Diff;
 use crate::sources::Reporter;
-use crate::timeline::{Action, Event, GitMove, Standing, Target};
+use crate::timeline::{Action, CopyKind, Effect, Event, GitMove};
 
 /// `git stash` clears the work tree with a reset, at most this long after it made its commit.
 const STASH_TO_RESET: SignedDuration = SignedDuration::from_secs(10);
@@ -75,7 +75,7 @@ impl Repository {
                 diff.changes.extract_if(.., |change| dropped.contains(&change.path)).collect();
             let outgoing = dropped.iter().filter_map(|change| {
                 let wanted =
-                    checkout.want((&change.path, change.old?), entry.time, Standing::Outgoing);
+                    checkout.want((&change.path, change.old?), entry.time, CopyKind::BeforeChange);
                 Some(wanted.on_occasion(occasion.clone()))
             });
             self.blobs.report(store, outgoing);
@@ -133,12 +133,11 @@ fn kind(message: &str) -> Option<GitMove> {
 
 fn event(store: Reporter, checkout: &Checkout, kind: GitMove, time: Timestamp, message: &str) {
     let Some(folder) = checkout.root.folder() else { return };
-    let work_tree = vec![Target::Path(folder.to_owned())];
-    // What a switch or a rebase removes is safe in a commit.
-    let removes_work = matches!(kind, GitMove::Reset | GitMove::Stash);
-    store.event(Event {
-        removes: if removes_work { work_tree.clone() } else { Vec::new() },
-        changes: work_tree,
-        ..Event::new(time, "git", Action::Git(kind, message.into()))
-    });
+    // What a switch or a rebase takes away is safe in a commit.
+    let effect = match kind {
+        GitMove::Reset | GitMove::Stash => Effect::Discards,
+        GitMove::Checkout | GitMove::Rebase => Effect::Switches,
+    };
+    let event = Event::new(time, "git", Action::Git(kind, message.into()));
+    store.event(event.reaching([effect.on(folder.to_owned())]));
 }

@@ -226,7 +226,7 @@ pub fn alternates(store: Reporter, folder: &Path) -> Vec<PathBuf> {
     let list = places::read_if_present(store, &folder.join("info/alternates")).unwrap_or_default();
     let lines = ByteSlice::lines(list.as_slice())
         .filter(|line| !line.is_empty() && !line.starts_with(b"#"));
-    lines.filter_map(|line| places::resolve(&store.scan.host, folder, line)).collect()
+    lines.filter_map(|line| places::resolve(&store.collector.host, folder, line)).collect()
 }
 
 fn lenders(store: Reporter, folder: &Path) -> Vec<PathBuf> {
@@ -236,7 +236,7 @@ fn lenders(store: Reporter, folder: &Path) -> Vec<PathBuf> {
         let next: Vec<_> = all[followed..].iter().flat_map(|it| alternates(store, it)).collect();
         followed = all.len();
         for lender in next {
-            if store.scan.host.reaches(&lender) && lender.is_dir() && !all.contains(&lender) {
+            if store.collector.host.reaches(&lender) && lender.is_dir() && !all.contains(&lender) {
                 all.push(lender);
             }
         }

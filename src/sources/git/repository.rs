@@ -19,7 +19,7 @@ use super::strays;
 use super::tree::{Diff, Listing};
 use crate::disk;
 use crate::sources::Reporter;
-use crate::timeline::{Clue, KnownPaths, Lead, Name, Sighting, Standing};
+use crate::timeline::{Clue, CopyKind, KnownPaths, Lead, Name, Sighting};
 
 pub struct Repository {
     pub git_dir: PathBuf,
@@ -51,7 +51,7 @@ pub struct Opened {
 impl Repository {
     pub fn open(store: Reporter, layout: Layout) -> Opened {
         let config = Config::local(store, &layout.git_dir);
-        let layout = layout.configured(&store.scan.host, &config);
+        let layout = layout.configured(&store.collector.host, &config);
         let config = config.or_global(store);
         let objects = Objects::open(store, &layout.git_dir);
         let refs = Refs::read(store, &layout.git_dir);
@@ -114,7 +114,7 @@ impl Repository {
             let diff = Diff::between(store, objects, head.as_slice(), tree.id);
             // Files that a commit holds too would only be dated wrongly.
             let fresh = diff.written().filter(|(_, blob)| !self.named.contains(&blob.id));
-            let want = |file| self.main.want(file, tree.time, Standing::Abandoned);
+            let want = |file| self.main.want(file, tree.time, CopyKind::Abandoned);
             self.blobs.report(store, fresh.map(want));
             self.named.extend(diff.ids());
         }
@@ -137,7 +137,7 @@ impl Repository {
     }
 
     fn nameless(&self, time: jiff::Timestamp) -> Sighting {
-        Sighting { standing: Standing::Abandoned, ..Sighting::new(self.nameless.clone(), time) }
+        Sighting { kind: CopyKind::Abandoned, ..Sighting::new(self.nameless.clone(), time) }
     }
 }
 

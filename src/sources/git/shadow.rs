@@ -45,7 +45,7 @@ struct Shadow {
 
 /// The project of a shadow repository: its `core.worktree`, or the one whose objects it borrows.
 pub fn shadow_work_tree(store: Reporter, git_dir: &Path) -> Option<PathBuf> {
-    Config::local(store, git_dir).work_tree(&store.scan.host, git_dir).or_else(|| {
+    Config::local(store, git_dir).work_tree(&store.collector.host, git_dir).or_else(|| {
         let lenders = objects::alternates(store, &git_dir.join("objects"));
         let lender = lenders.iter().find(|lender| lender.ends_with(".git/objects"))?;
         Some(lender.parent()?.parent()?.to_owned())
@@ -59,7 +59,7 @@ pub fn read_shadow(store: Reporter, git_dir: &Path, work_tree: Option<&Path>) {
     let has_index = disk::may_exist(&git_dir.join("index"));
     let index = has_index.then(|| Index::read(store, git_dir, objects.format)).flatten();
     let shadow = Shadow { git_dir: git_dir.into(), root: Root::new(work_tree), objects, index };
-    let is_near = work_tree.is_some_and(|folder| store.scan.host.cwd.starts_with(folder));
+    let is_near = work_tree.is_some_and(|folder| store.collector.host.cwd.starts_with(folder));
     if is_near || count <= SMALL_STORE {
         shadow.read(store);
     } else {

@@ -29,7 +29,7 @@ use self::cache::Cache;
 use self::history::History;
 use self::library::Libraries;
 use self::replay::{Pairing, Replay};
-use super::{Home, Reporter, Scan, Source};
+use super::{Collector, Home, Reporter, Source};
 use crate::disk;
 use crate::timeline::{Store, StoreKind, Trouble};
 
@@ -41,37 +41,42 @@ const PATH_LIMIT: usize = 32 << 10;
 pub struct JetBrains;
 
 impl Source for JetBrains {
-    fn read_home(&self, scan: &Scan, home: &Home) {
-        let mut systems = places::candidates(scan, home);
+    fn read_home(&self, collector: &Collector, home: &Home) {
+        let mut systems = places::candidates(collector, home);
         systems.retain(|system| has_history(system) || has_cache(system));
         if systems.is_empty() && home.is_own() {
             let place = places::usual(home);
             let usual = Store::new(HISTORY, "JetBrains", StoreKind::History, &place);
-            if let Some(store) = scan.look_for(usual) {
+            if let Some(store) = collector.look_for(usual) {
                 // It may look empty only because it cannot be listed.
                 store.check(&place, place.read_dir());
             }
         }
-        systems.par_iter().filter(|it| scan.claim(it)).for_each(|system| read(scan, system));
+        systems
+            .par_iter()
+            .filter(|it| collector.claim(it))
+            .for_each(|system| read(collector, system));
     }
 }
 
-fn read(scan: &Scan, system: &Path) {
+fn read(collector: &Collector, system: &Path) {
     let program = places::product(system);
     let (history_folder, cache_folder) = (system.join("LocalHistory"), system.join(cache::FOLDER));
     let history = has_history(system).then(|| {
-        let store = scan.report(Store::new(HISTORY, program, StoreKind::History, &history_folder));
+        let store =
+            collector.report(Store::new(HISTORY, program, StoreKind::History, &history_folder));
         Some((store, History::read(store, system)?))
     });
     let history = history.flatten();
     let cache = has_cache(system).then(|| {
-        let store = scan.report(Store::new(CACHE, program, StoreKind::Cache, &cache_folder));
+        let store = collector.report(Store::new(CACHE, program, StoreKind::Cache, &cache_folder));
         let format = history.as_ref().map(|(_, history)| history.format);
         Some((store, Cache::open(store, cache_folder, format)?))
     });
     let cache = cache.flatten();
 
-    let libraries = Libraries::new(&scan.host, history.as_ref().map_or(&[], |(_, it)| &it.sets));
+    let libraries =
+        Libraries::new(&collector.host, history.as_ref().map_or(&[], |(_, it)| &it.sets));
     let accounted = history.map(|(store, history)| {
         let pairing = pair(store, &history, cache.as_ref().map(|(_, cache)| cache));
         Replay::new(store, program, pairing, &libraries).run(&history.sets, &history_folder)

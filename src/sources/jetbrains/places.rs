@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk;
-use crate::sources::{Home, Scan};
+use crate::sources::{Collector, Home};
 
 const VENDORS: [&str; 2] = ["JetBrains", "Google"];
 const PROPERTIES_LIMIT: u64 = 1 << 20;
 
 /// Folders that may be system folders.
-pub fn candidates(scan: &Scan, home: &Home) -> Vec<PathBuf> {
+pub fn candidates(collector: &Collector, home: &Home) -> Vec<PathBuf> {
     let flatpaks = disk::children(&home.path.join(".var/app")).map(|app| app.join("cache"));
     let caches = [
         home.var_or("XDG_CACHE_HOME", ".cache"),
@@ -27,7 +27,7 @@ pub fn candidates(scan: &Scan, home: &Home) -> Vec<PathBuf> {
         disk::children(&home.path.join("Library/Caches")).filter(|it| is_release(it));
     let early = early.map(|folder| folder.join("system")).chain(early_on_macos);
 
-    current.into_iter().chain(remote).chain(early).chain(moved(scan, home)).collect()
+    current.into_iter().chain(remote).chain(early).chain(moved(collector, home)).collect()
 }
 
 /// Where this system's IDEs would be, for saying that there are none.
@@ -54,7 +54,7 @@ pub fn product(system: &Path) -> &str {
 }
 
 /// The system folders that `idea.properties` files have moved.
-fn moved(scan: &Scan, home: &Home) -> Vec<PathBuf> {
+fn moved(collector: &Collector, home: &Home) -> Vec<PathBuf> {
     let settings = [
         home.var_or("XDG_CONFIG_HOME", ".config"),
         home.path.join("Library/Application Support"),
@@ -68,10 +68,10 @@ fn moved(scan: &Scan, home: &Home) -> Vec<PathBuf> {
         let setting = setting?.trim_start().replace("\\:", ":").replace("\\\\", "/");
         match ["${user.home}/", "~/"].iter().find_map(|prefix| setting.strip_prefix(prefix)) {
             Some(below_home) => Some(disk::normalise(&home.path.join(below_home))),
-            None => scan.host.map.local(&setting),
+            None => collector.host.map.local(&setting),
         }
     });
-    moved.filter(|folder| !home.is_own() || scan.host.reaches(folder)).collect()
+    moved.filter(|folder| !home.is_own() || collector.host.reaches(folder)).collect()
 }
 
 fn products(folder: PathBuf) -> impl Iterator<Item = PathBuf> {

@@ -11,7 +11,7 @@ use super::change_set::{Change, ChangeSet, ContentId, EntryName, Node, State};
 use super::library::Libraries;
 use super::{Accounted, join};
 use crate::sources::{Reporter, guess};
-use crate::timeline::{Action, Event, Fact, Name, Sighting, Standing, Target, Trouble};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Sighting, Target, Trouble};
 
 /// Whether the history's content ids lead to the right bytes.
 ///
@@ -88,7 +88,8 @@ impl<'a> Replay<'a> {
         }
         if !removes.is_empty() {
             let (time, actor) = (set.time, self.program.to_owned());
-            self.store.event(Event { removes, ..Event::new(time, actor, Action::SawDeletion) });
+            let removes = removes.into_iter().map(|target| Effect::Removes.on(target));
+            self.store.event(Event::new(time, actor, Action::SawDeletion).reaching(removes));
         }
     }
 
@@ -148,7 +149,7 @@ impl<'a> Replay<'a> {
     }
 
     fn report_copies(&self, id: ContentId, copies: &[Superseded]) -> Option<()> {
-        let content = self.cache()?.content(&self.store.scan.contents, id);
+        let content = self.cache()?.content(&self.store.collector.contents, id);
         for Superseded { path, written, set } in copies {
             let Some(content) = &content else {
                 path.iter().for_each(|it| self.store.trace(it.clone(), *written, Fact::Existed));
@@ -161,9 +162,9 @@ impl<'a> Replay<'a> {
             let sighting = Sighting::new(name, *written);
             // An outside change may have come long before the IDE noticed it.
             if !set.is_external {
-                let (standing, occasion) =
-                    (Standing::Outgoing, set.name.as_deref().map(Into::into));
-                let outgoing = Sighting { time: set.time, standing, occasion, ..sighting.clone() };
+                let (kind, occasion) =
+                    (CopyKind::BeforeChange, set.name.as_deref().map(Into::into));
+                let outgoing = Sighting { time: set.time, kind, occasion, ..sighting.clone() };
                 self.store.saw(content.clone(), outgoing);
             }
             self.store.saw(content.clone(), sighting);
@@ -186,6 +187,6 @@ impl<'a> Replay<'a> {
     }
 
     fn local(&self, recorded: &str) -> Option<PathBuf> {
-        self.store.scan.host.map.local(recorded)
+        self.store.collector.host.map.local(recorded)
     }
 }

@@ -69,7 +69,7 @@ impl Sweep<'_> {
         let mut files = Vec::new();
         for record in batches.filter_map(|batch| self.store.check(&place, batch)).flatten() {
             let path = match places.of(&record) {
-                Place::Disk(path) => self.store.scan.host.map.local(&*path),
+                Place::Disk(path) => self.store.collector.host.map.local(&*path),
                 Place::Library => None,
                 Place::Unknown => continue,
             };
@@ -87,7 +87,7 @@ impl Sweep<'_> {
         if in_history && record.is_deleted() {
             return Some(());
         }
-        let content = self.cache.content(&self.store.scan.contents, id)?;
+        let content = self.cache.content(&self.store.collector.contents, id)?;
         let written = record.state.written.or(self.cache.made()).unwrap_or_default();
         if record.is_fresh() && record.length == content.size() {
             self.store.saw(content, Sighting::new(path.clone(), written));
@@ -123,7 +123,7 @@ impl Sweep<'_> {
     ) -> Option<()> {
         let bytes = self.cache.contents.load(id).ok()?;
         if !bytes.is_empty() && is_wanted(&bytes) {
-            let content = self.cache.adopt(&self.store.scan.contents, id, &bytes);
+            let content = self.cache.adopt(&self.store.collector.contents, id, &bytes);
             self.store.saw(content, Sighting::new(Name::Unknown, time));
         }
         Some(())

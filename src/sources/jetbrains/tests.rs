@@ -8,9 +8,9 @@ use super::staged::{Ide, MADE, SYSTEM};
 use super::{FUZZ_JOINT, fuzz, sweep};
 use crate::content::Contents;
 use crate::host::Host;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::testing::{self, Sample, TestHome, mangled, seeded};
-use crate::timeline::{self, Action, Standing, Target, Timeline, Trouble, Version};
+use crate::timeline::{self, Action, CopyKind, Target, Timeline, Trouble, Version};
 
 fn host(home: &TestHome) -> Host {
     let mut host = home.host();
@@ -61,7 +61,7 @@ fn a_deleted_tree_is_one_event_and_a_moved_file_is_no_loss() {
 
     let cause = loss("importer/core/Engine.py").unwrap().cause.as_ref().unwrap();
     assert_eq!((&*cause.actor, &cause.action), ("PyCharm", &Action::SawDeletion));
-    assert_eq!(cause.removes, [Target::Path(shop.join("importer"))]);
+    assert_eq!(cause.reach[0].target, Target::Path(shop.join("importer")));
     assert!(loss("importer/core/never_opened.py").unwrap().copy.is_none());
     assert!(loss("lib/helpers_v2.py").is_some());
     let moves = timeline::Fact::MovedTo(shop.join("lib/helpers_v2.py"));
@@ -71,7 +71,7 @@ fn a_deleted_tree_is_one_event_and_a_moved_file_is_no_loss() {
 fn findings(host: &Host) -> timeline::Findings {
     let scan = Scan::new(host.clone(), Contents::default());
     scan.run(None);
-    scan.findings.into_inner()
+    scan.collector.findings.into_inner()
 }
 
 #[test]
@@ -85,12 +85,12 @@ fn only_the_ides_own_changes_prove_how_long_a_text_lasted() {
 
     let (home, timeline) = scan(&ide);
     let path = home.path("a.rs");
-    let last = |it: &Version| (it.text(), second(it), it.sightings().next_back().unwrap().standing);
+    let last = |it: &Version| (it.text(), second(it), it.sightings().next_back().unwrap().kind);
     assert_eq!(
         timeline.versions_of(&path).map(last).collect::<Vec<_>>(),
         [
-            ("overwritten from outside\n".into(), 20, Standing::OnDisk),
-            ("saved over\n".into(), 20, Standing::Outgoing)
+            ("overwritten from outside\n".into(), 20, CopyKind::OnDisk),
+            ("saved over\n".into(), 20, CopyKind::BeforeChange)
         ]
     );
 }

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::{Folder, Home, Reporter, Scan, Source, guess};
-use crate::timeline::{Fidelity, Name, Sighting, Standing, Store, StoreKind};
+use super::{Collector, Folder, Home, Reporter, Source, guess};
+use crate::timeline::{CopyKind, Fidelity, Name, Sighting, Store, StoreKind};
 
 #[cfg(any(test, fuzzing))]
 pub use swap::fuzz;
@@ -45,7 +45,7 @@ enum Gathered {
 }
 
 impl Source for Leftovers {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         let xdg = XDG_FOLDERS.iter().map(|(name, usual)| home.var_or(name, usual));
         let xdg = xdg.flat_map(|base| ["nvim", "vim", "emacs"].map(|editor| base.join(editor)));
         let editors = EDITOR_FOLDERS.iter().map(|folder| home.path.join(folder)).chain(xdg);
@@ -54,15 +54,16 @@ impl Source for Leftovers {
         level.extend(CENTRAL_FOLDERS.iter().map(|folder| home.path.join(folder)));
         for _ in 0..CENTRAL_DEPTH {
             let folders = level.iter().filter_map(|folder| Folder::list(folder));
-            let read = |folder: &Folder| read(scan, folder, &home.path, Gathered::FromAnywhere);
+            let read =
+                |folder: &Folder| read(collector, folder, &home.path, Gathered::FromAnywhere);
             level = folders.inspect(read).flat_map(hinted).collect();
         }
     }
 
-    fn read_folder(&self, scan: &Scan, folder: &Folder) {
-        read(scan, folder, &scan.host.home, Gathered::FromBeside);
+    fn read_folder(&self, collector: &Collector, folder: &Folder) {
+        read(collector, folder, &collector.host.home, Gathered::FromBeside);
         if let Some(checkpoints) = folder.child(".ipynb_checkpoints") {
-            read_checkpoints(scan, &checkpoints, &folder.path);
+            read_checkpoints(collector, &checkpoints, &folder.path);
         }
     }
 }
@@ -74,8 +75,8 @@ fn hinted(folder: Folder) -> impl Iterator<Item = PathBuf> {
     folders.into_iter().filter(has_hint).map(move |name| path.join(name))
 }
 
-fn read(scan: &Scan, folder: &Folder, home: &Path, gathered: Gathered) {
-    let origin = |name: &[u8]| match (flattened::path(&scan.host, name), gathered) {
+fn read(collector: &Collector, folder: &Folder, home: &Path, gathered: Gathered) {
+    let origin = |name: &[u8]| match (flattened::path(&collector.host, name), gathered) {
         (Some(path), _) => Name::Path(path),
         (None, Gathered::FromBeside) => Name::Path(folder.path.join(name.to_os_str_lossy())),
         (None, Gathered::FromAnywhere) => guess::by_file_name(&name.to_os_str_lossy()),
@@ -84,7 +85,7 @@ fn read(scan: &Scan, folder: &Folder, home: &Path, gathered: Gathered) {
     // The two editors name their backups alike.
     let backups =
         || Store::new("tilde-backup", "Vim/Emacs", StoreKind::Backups, folder.path.join("*~"));
-    for_each(scan, folder, backups, backed_up, |store, file, name| {
+    for_each(collector, folder, backups, backed_up, |store, file, name| {
         store.saw_stray_file(file, |copy| Sighting {
             mode: copy.mode,
             ..Sighting::new(origin(name), copy.modified)
@@ -93,25 +94,25 @@ fn read(scan: &Scan, folder: &Folder, home: &Path, gathered: Gathered) {
 
     let autosaves =
         || Store::new("emacs-autosave", "Emacs", StoreKind::Unsaved, folder.path.join("#*#"));
-    for_each(scan, folder, autosaves, autosaved, |store, file, name| {
+    for_each(collector, folder, autosaves, autosaved, |store, file, name| {
         // Emacs writes these in its own encoding, whatever the file's is.
-        let (standing, fidelity) = (Standing::Unsaved, Fidelity::Text);
+        let (kind, fidelity) = (CopyKind::Unsaved, Fidelity::Text);
         store.saw_stray_file(file, |copy| Sighting {
-            standing,
+            kind,
             fidelity,
             ..Sighting::new(origin(name), copy.modified)
         });
     });
 
     let swaps = || Store::new("vim-swap", "Vim", StoreKind::Unsaved, folder.path.join("*.sw?"));
-    for_each(scan, folder, swaps, swapped, |store, file, _| vim::read_swap(store, file, home));
+    for_each(collector, folder, swaps, swapped, |store, file, _| vim::read_swap(store, file, home));
 }
 
 /// Reads the files of one kind. `original` knows them, and gives the name that each was made from.
 ///
 /// The store's place is a pattern, since the folder itself may be one of the user's.
 fn for_each(
-    scan: &Scan,
+    collector: &Collector,
     folder: &Folder,
     store: impl FnOnce() -> Store,
     original: fn(&[u8]) -> Option<&[u8]>,
@@ -120,8 +121,10 @@ fn for_each(
     let files =
         folder.files.iter().filter_map(|name| Some((name, original(name.as_encoded_bytes())?)));
     let files: Vec<_> = files.collect();
-    if let Some(store) = (!files.is_empty()).then(store).filter(|store| scan.claim(&store.place)) {
-        let store = scan.report(store);
+    if let Some(store) =
+        (!files.is_empty()).then(store).filter(|store| collector.claim(&store.place))
+    {
+        let store = collector.report(store);
         files
             .par_iter()
             .for_each(|(name, original)| read(store, &folder.path.join(name), original));
@@ -152,8 +155,9 @@ fn is_file_name(name: &[u8]) -> bool {
 }
 
 /// Jupyter keeps one copy of each file, as `<stem>-checkpoint<extension>`.
-fn read_checkpoints(scan: &Scan, checkpoints: &Path, folder: &Path) {
-    let store = scan.report(Store::new("jupyter", "Jupyter", StoreKind::Snapshots, checkpoints));
+fn read_checkpoints(collector: &Collector, checkpoints: &Path, folder: &Path) {
+    let store =
+        collector.report(Store::new("jupyter", "Jupyter", StoreKind::Snapshots, checkpoints));
     for file in store.list(checkpoints) {
         let name = file.file_name().map_or(&[][..], OsStr::as_encoded_bytes);
         let parts = name.rsplit_once_str("-checkpoint");

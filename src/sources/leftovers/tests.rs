@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::fuzz;
 use crate::testing::{self, Sample, TestHome, mangled, seeded};
-use crate::timeline::{Fidelity, Standing, Timeline, Trouble, Version};
+use crate::timeline::{CopyKind, Fidelity, Timeline, Trouble, Version};
 
 /// Six hundred lines of `~dev/p/mid-nvim12.txt`, of which the 300th was changed.
 const NEOVIM: &[u8] = include_bytes!("../../../testdata/neovim-0.12.swp");
@@ -26,10 +26,10 @@ fn swap_files_backups_and_autosaves_come_back() {
     let timeline = sample.scan();
     let typed = only(&timeline, &sample.home, "work/app/notes.txt");
     assert_eq!(typed.fidelity, Fidelity::Text);
-    assert_eq!(typed.sightings().next().unwrap().standing, Standing::Unsaved);
+    assert_eq!(typed.sightings().next().unwrap().kind, CopyKind::Unsaved);
     let unedited = only(&timeline, &sample.home, "work/app/clean.txt");
     assert_eq!(unedited.text(), sample.home.read("work/app/clean.txt"));
-    assert_eq!(unedited.sightings().next().unwrap().standing, Standing::OnDisk);
+    assert_eq!(unedited.sightings().next().unwrap().kind, CopyKind::OnDisk);
     assert_eq!(timeline.troubles(), []);
 }
 

@@ -15,7 +15,7 @@ use crate::content::LOAD_LIMIT;
 use crate::disk;
 use crate::host::Host;
 use crate::sources::Reporter;
-use crate::timeline::{Excerpt, Fidelity, Sighting, Standing, Trouble};
+use crate::timeline::{CopyKind, Excerpt, Fidelity, Sighting, Trouble};
 
 pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     let mut start = [0; 8];
@@ -27,8 +27,8 @@ pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     }
     let Some((bytes, synced)) = store.read(file) else { return };
     let Some(swap) = store.check(file, Swap::parse(&bytes)) else { return };
-    let path = edited_file(&store.scan.host, &swap, file, home);
-    let readable = path.as_deref().filter(|path| store.scan.host.may_read(path));
+    let path = edited_file(&store.collector.host, &swap, file, home);
+    let readable = path.as_deref().filter(|path| store.collector.host.may_read(path));
     let original = readable.and_then(|path| unchanged_original(&swap, path));
     let buffer = Buffer::assemble(&swap, original.as_deref());
     let lost = swap.stretches.iter().filter(|it| matches!(it, Stretch::Lost(_))).count();
@@ -39,15 +39,15 @@ pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
     if buffer.text.trim_ascii().is_empty() {
         return;
     }
-    let (standing, time) = match Timestamp::from_second(swap.file_time.into()) {
-        Ok(saved) if !swap.is_modified && swap.file_time > 0 => (Standing::OnDisk, saved),
-        _ => (Standing::Unsaved, synced),
+    let (kind, time) = match Timestamp::from_second(swap.file_time.into()) {
+        Ok(saved) if !swap.is_modified && swap.file_time > 0 => (CopyKind::OnDisk, saved),
+        _ => (CopyKind::Unsaved, synced),
     };
     let excerpt = Excerpt { lines: buffer.held, total_lines: Some(buffer.total_lines) };
     let excerpt = (buffer.fidelity == Fidelity::Partial).then(|| Arc::new(excerpt));
     let sighting =
-        Sighting { standing, fidelity: buffer.fidelity, excerpt, ..Sighting::new(path, time) };
-    store.saw(store.scan.contents.derived(&encoded(&buffer.text, swap.encoding)), sighting);
+        Sighting { kind, fidelity: buffer.fidelity, excerpt, ..Sighting::new(path, time) };
+    store.saw(store.collector.contents.derived(&encoded(&buffer.text, swap.encoding)), sighting);
 }
 
 fn edited_file(host: &Host, swap: &Swap, swap_file: &Path, home: &Path) -> Option<PathBuf> {

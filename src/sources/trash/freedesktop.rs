@@ -11,12 +11,12 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::item::{self, Item};
-use crate::sources::{Reporter, Scan};
+use crate::sources::{Collector, Reporter};
 use crate::timeline::Trouble;
 
 /// Returns whether there is such a Trash. Relative paths in it start at `top`.
-pub fn read(scan: &Scan, trash: &Path, top: &Path) -> bool {
-    let Some(store) = super::open(scan, super::store(trash.into())) else { return false };
+pub fn read(collector: &Collector, trash: &Path, top: &Path) -> bool {
+    let Some(store) = super::open(collector, super::store(trash.into())) else { return false };
     let describe = |kept: PathBuf| {
         let info = trash.join("info").join(kept.file_name().unwrap_or_default());
         match recall(store, &info.with_added_extension("trashinfo"), top) {
@@ -30,7 +30,7 @@ pub fn read(scan: &Scan, trash: &Path, top: &Path) -> bool {
 }
 
 fn recall(store: Reporter, file: &Path, top: &Path) -> Option<(PathBuf, Timestamp)> {
-    let host = &store.scan.host;
+    let host = &store.collector.host;
     let (bytes, written) = store.read(file)?;
     let recalled = Info::parse(&bytes).and_then(|info| {
         let is_relative = !info.path.has_root();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::disk;
 use crate::sources::{Reporter, guess};
-use crate::timeline::{Action, Event, Mode, Name, Sighting, Standing, Target};
+use crate::timeline::{Action, CopyKind, Effect, Event, Mode, Name, Sighting};
 
 /// How much of one Trash is read before the deep pass.
 const FIRST_FILES: usize = 2_000;
@@ -68,7 +68,7 @@ fn read_whole(store: Reporter, trash: &Path, mut level: Vec<Item>) {
 impl Item {
     fn event(&self, actor: &str) -> Option<Event> {
         Some(Event {
-            removes: vec![Target::Path(self.origin.clone()?)],
+            reach: vec![Effect::Removes.on(self.origin.clone()?)],
             ..Event::new(self.deleted, actor, Action::SawDeletion)
         })
     }
@@ -85,7 +85,7 @@ impl Item {
         if !metadata.is_symlink() {
             store.saw_file(&self.kept, |copy| self.sighting(copy.mode));
         } else if let Some(target) = store.check(&self.kept, disk::read_link(&self.kept)) {
-            let content = store.scan.contents.derived(&target);
+            let content = store.collector.contents.derived(&target);
             store.saw(content, self.sighting(Some(Mode::Symlink)));
         }
         Vec::new()
@@ -101,7 +101,7 @@ impl Item {
     fn sighting(&self, mode: Option<Mode>) -> Sighting {
         let bare = || guess::by_file_name(self.kept.file_name().unwrap_or_default());
         let name = self.origin.clone().map_or_else(bare, Name::Path);
-        Sighting { standing: Standing::Outgoing, mode, ..Sighting::new(name, self.deleted) }
+        Sighting { kind: CopyKind::BeforeChange, mode, ..Sighting::new(name, self.deleted) }
     }
 }
 

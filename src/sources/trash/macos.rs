@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::ds_store::{self, Origins};
 use super::item::{self, Item};
-use crate::sources::{Reporter, Scan};
+use crate::sources::{Collector, Reporter};
 use crate::timeline::Trouble;
 
 const RECORDS: &str = ".DS_Store";
@@ -13,8 +13,8 @@ const RECORDS: &str = ".DS_Store";
 const DATA_VOLUME: &str = "System/Volumes/Data";
 
 /// Returns whether there is such a Trash.
-pub fn read(scan: &Scan, trash: &Path, volume: &Path) -> bool {
-    let Some(store) = super::open(scan, super::store(trash.into())) else { return false };
+pub fn read(collector: &Collector, trash: &Path, volume: &Path) -> bool {
+    let Some(store) = super::open(collector, super::store(trash.into())) else { return false };
     if trash.read_dir().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
         store.problem(trash, Trouble::NeedsFullDiskAccess);
         return true;
@@ -27,7 +27,7 @@ pub fn read(scan: &Scan, trash: &Path, volume: &Path) -> bool {
         let origin = origin.and_then(|origin| {
             let origin = origin.strip_prefix("/").unwrap_or(&origin);
             let origin = item::below(volume, origin.strip_prefix(DATA_VOLUME).unwrap_or(origin))?;
-            scan.host.map.local(origin)
+            collector.host.map.local(origin)
         });
         Item { origin, ..item::unrecorded(kept) }
     };

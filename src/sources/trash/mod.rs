@@ -11,14 +11,14 @@ mod volumes;
 
 use std::path::{Path, PathBuf};
 
-use super::{Folder, Home, Reporter, Scan, Source};
+use super::{Collector, Folder, Home, Reporter, Source};
 use crate::disk;
 use crate::timeline::{Store, StoreKind};
 
 pub struct Trash;
 
 impl Source for Trash {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         // A Windows profile has no Trash: each drive has.
         if !home.is_own() {
             return;
@@ -29,32 +29,34 @@ impl Source for Trash {
         let snaps = disk::children(&home.path.join("snap"));
         let snaps = snaps.flat_map(|app| disk::children(&app)).map(|it| it.join(".local/share"));
         let flatpaks = disk::children(&home.path.join(".var/app"));
-        let mut found = macos::read(scan, &on_macos, Path::new("/"));
+        let mut found = macos::read(collector, &on_macos, Path::new("/"));
         for data in [data].into_iter().chain(snaps).chain(flatpaks.map(|app| app.join("data"))) {
-            found |= freedesktop::read(scan, &data.join("Trash"), &data);
+            found |= freedesktop::read(collector, &data.join("Trash"), &data);
         }
         if let Some(usual) = volumes::usual(on_linux, on_macos).filter(|it| !found && !it.exists())
         {
-            scan.look_for(store(usual));
+            collector.look_for(store(usual));
         }
-        scan.later(|scan| volumes::answering(scan).iter().for_each(|it| read_volume(scan, it)));
+        collector.later(|collector| {
+            volumes::answering(collector).iter().for_each(|it| read_volume(collector, it))
+        });
     }
 
     /// The volume that the user works on is read at once, and so is an old disk that they point at.
-    fn read_folder(&self, scan: &Scan, folder: &Folder) {
+    fn read_folder(&self, collector: &Collector, folder: &Folder) {
         let mut names = folder.folders.iter().filter_map(|name| name.to_str());
         if names.any(|name| name.starts_with(".Trash") || recycle_bin::is_named(name)) {
-            read_volume(scan, &folder.path);
+            read_volume(collector, &folder.path);
         }
     }
 }
 
-fn read_volume(scan: &Scan, volume: &Path) {
-    recycle_bin::read(scan, volume);
-    let Some(user) = disk::owner(&scan.host.home) else { return };
-    freedesktop::read(scan, &volume.join(format!(".Trash-{user}")), volume);
-    freedesktop::read(scan, &volume.join(format!(".Trash/{user}")), volume);
-    macos::read(scan, &volume.join(format!(".Trashes/{user}")), volume);
+fn read_volume(collector: &Collector, volume: &Path) {
+    recycle_bin::read(collector, volume);
+    let Some(user) = disk::owner(&collector.host.home) else { return };
+    freedesktop::read(collector, &volume.join(format!(".Trash-{user}")), volume);
+    freedesktop::read(collector, &volume.join(format!(".Trash/{user}")), volume);
+    macos::read(collector, &volume.join(format!(".Trashes/{user}")), volume);
 }
 
 fn store(place: PathBuf) -> Store {
@@ -62,8 +64,8 @@ fn store(place: PathBuf) -> Store {
 }
 
 /// Lists a Trash that exists and has not been reached in another way.
-fn open(scan: &Scan, trash: Store) -> Option<Reporter<'_>> {
-    (trash.place.is_dir() && scan.claim(&trash.place)).then(|| scan.report(trash))
+fn open(collector: &Collector, trash: Store) -> Option<Reporter<'_>> {
+    (trash.place.is_dir() && collector.claim(&trash.place)).then(|| collector.report(trash))
 }
 
 /// Runs the parsers of all three systems.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::item::{self, Item};
 use crate::disk;
 use crate::sources::binary::Cursor;
-use crate::sources::{Reporter, Scan};
+use crate::sources::{Collector, Reporter};
 use crate::timeline::{Store, Trouble};
 
 const PROGRAM: &str = "Recycle Bin";
@@ -23,12 +23,12 @@ pub fn is_named(name: &str) -> bool {
     NAMES.contains(&name)
 }
 
-pub fn read(scan: &Scan, volume: &Path) {
+pub fn read(collector: &Collector, volume: &Path) {
     let Some(bin) = NAMES.map(|name| volume.join(name)).into_iter().find(|it| it.exists()) else {
         return;
     };
     let trash = Store { program: PROGRAM.into(), ..super::store(bin.clone()) };
-    let Some(store) = super::open(scan, trash) else { return };
+    let Some(store) = super::open(collector, trash) else { return };
     // There is a folder for each account, and other people's are locked. FAT drives have none.
     let entries = store.list(&bin).into_iter().flat_map(|entry| match disk::name(&entry) {
         account if account.starts_with("S-") => disk::children(&entry).collect(),
@@ -47,7 +47,7 @@ pub fn read(scan: &Scan, volume: &Path) {
 
 fn recall(store: Reporter, record: &Path) -> Option<(PathBuf, Timestamp)> {
     let recalled = parse(&store.read(record)?.0)
-        .and_then(|(path, deleted)| Some((store.scan.host.map.local(path)?, deleted)));
+        .and_then(|(path, deleted)| Some((store.collector.host.map.local(path)?, deleted)));
     store.check(record, recalled.ok_or(Trouble::Damaged(1)))
 }
 

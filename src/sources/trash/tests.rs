@@ -6,9 +6,9 @@ use proptest::prelude::*;
 
 use super::{fuzz, volumes};
 use crate::content::Contents;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::testing::{self, TestHome, mangled, seeded};
-use crate::timeline::{Action, Standing, Target, Trouble, Version};
+use crate::timeline::{Action, CopyKind, Target, Trouble, Version};
 
 /// Written by the `ds_store` package for Python: 61 items, so its tree has branches.
 const DS_STORE: &[u8] = include_bytes!("../../../testdata/trash.DS_Store");
@@ -64,9 +64,9 @@ fn a_folder_is_one_deletion_dated_by_its_record_when_the_home_was_copied() {
         (version.path.clone(), version.time()),
         (Some(home.path("app/src/main.rs")), deleted)
     );
-    assert_eq!(version.sightings().next().unwrap().standing, Standing::Outgoing);
+    assert_eq!(version.sightings().next().unwrap().kind, CopyKind::BeforeChange);
     assert_eq!((&event.action, event.time), (&Action::SawDeletion, deleted));
-    assert_eq!(event.removes, [Target::Path(home.path("app"))]);
+    assert_eq!(event.reach[0].target, Target::Path(home.path("app")));
 }
 
 #[test]

@@ -7,22 +7,22 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::host::Host;
-use crate::sources::Scan;
+use crate::sources::Collector;
 
 /// How long all the volumes together get to answer. A dead network mount never does.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The volumes that can be read without a wait. The others are reported.
-pub fn answering(scan: &Scan) -> Vec<PathBuf> {
-    let mut volumes = mounted(&scan.host);
-    volumes.retain(|volume| scan.host.reaches(volume));
+pub fn answering(collector: &Collector) -> Vec<PathBuf> {
+    let mut volumes = mounted(&collector.host);
+    volumes.retain(|volume| collector.host.reaches(volume));
     volumes.sort();
     volumes.dedup();
     // The root of a dead mount may still be in the system's cache, so a name inside it is asked for.
     let (answering, silent) =
         probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
     for volume in silent {
-        let store = scan.report(super::store(volume.join(".Trash")));
+        let store = collector.report(super::store(volume.join(".Trash")));
         store.problem(&volume, io::Error::from(io::ErrorKind::TimedOut));
     }
     answering

@@ -16,9 +16,9 @@ use super::{DataRoot, parse_json};
 use crate::content::{Content, Digest};
 use crate::disk;
 use crate::host::Uri;
-use crate::sources::{Reporter, Scan};
+use crate::sources::{Collector, Reporter};
 use crate::timeline::{
-    Action, Event, Fact, Fidelity, Name, Sighting, Standing, Store, StoreKind, Target, Trouble,
+    Action, CopyKind, Effect, Event, Fact, Fidelity, Name, Sighting, Store, StoreKind, Trouble,
 };
 
 #[derive(Default, Deserialize)]
@@ -70,7 +70,7 @@ struct Edited {
     current_hash: String,
 }
 
-pub fn read(scan: &Scan, root: &DataRoot) {
+pub fn read(collector: &Collector, root: &DataRoot) {
     let place = root.path.join("User/workspaceStorage");
     let edits: Vec<_> = match std::fs::read_dir(&place) {
         Ok(workspaces) => (workspaces.flatten())
@@ -83,7 +83,8 @@ pub fn read(scan: &Scan, root: &DataRoot) {
     if edits.is_empty() {
         return;
     }
-    let store = scan.report(Store::new("vscode-chat", &root.program, StoreKind::Snapshots, place));
+    let store =
+        collector.report(Store::new("vscode-chat", &root.program, StoreKind::Snapshots, place));
     let sessions = edits.par_iter().flat_map_iter(|folder| store.list(folder));
     sessions.filter(|folder| folder.is_dir()).for_each(|folder| read_session(store, root, &folder));
 }
@@ -119,7 +120,7 @@ fn read_texts(store: Reporter, folder: &Path) -> BTreeMap<String, (Content, Time
     let text = |file: PathBuf| {
         let hash = Some(disk::name(&file)).filter(|name| !name.starts_with('.'))?;
         let (bytes, stored) = store.read(&file)?;
-        Some((hash.to_owned(), (store.scan.contents.in_file(&bytes, &file), stored)))
+        Some((hash.to_owned(), (store.collector.contents.in_file(&bytes, &file), stored)))
     };
     store.list(folder).into_iter().filter_map(text).collect()
 }
@@ -151,42 +152,43 @@ impl Session<'_> {
     fn report(&mut self, state: &State) {
         state.steps().for_each(|step| self.report_step(step));
         for (resource, hash) in &state.initial_file_contents {
-            self.report_text(resource, hash, Standing::Outgoing, Fidelity::Text);
+            self.report_text(resource, hash, CopyKind::BeforeChange, Fidelity::Text);
         }
         for Edited { resource, current_hash, .. } in state.edited() {
-            self.report_text(resource, current_hash, Standing::OnDisk, Fidelity::Text);
+            self.report_text(resource, current_hash, CopyKind::OnDisk, Fidelity::Text);
         }
         // Keeping some of an edit folds it into the original, which the file may never have been.
         for Edited { resource, original_hash, .. } in state.edited() {
-            self.report_text(resource, original_hash, Standing::Outgoing, Fidelity::Rebuilt);
+            self.report_text(resource, original_hash, CopyKind::BeforeChange, Fidelity::Rebuilt);
         }
         // Texts stay long after the state has forgotten whose they were.
         let named: HashSet<_> = self.reported.iter().map(|(_, digest)| digest).collect();
         for (content, stored) in self.texts.values() {
             if content.size() > 0 && !named.contains(&content.digest()) {
-                self.store.saw(content.clone(), text(Name::Unknown, *stored, Standing::Outgoing));
+                self.store
+                    .saw(content.clone(), text(Name::Unknown, *stored, CopyKind::BeforeChange));
             }
         }
     }
 
     fn report_step(&mut self, step: &Step) {
         let content = step.content.as_deref().filter(|text| !text.is_empty());
-        let content = content.map(|text| self.store.scan.contents.derived(text.as_bytes()));
+        let content = content.map(|text| self.store.collector.contents.derived(text.as_bytes()));
         let request = self.requests.get(&step.request_id).cloned();
         let time = self.time_of(step, request.as_ref(), content.as_ref());
         let path = self.locate(&step.uri);
         if let Some(content) = content {
             let is_new = step.kind == "create";
-            let standing = if is_new { Standing::OnDisk } else { Standing::Outgoing };
+            let kind = if is_new { CopyKind::OnDisk } else { CopyKind::BeforeChange };
             let occasion = request.and_then(|request| request.prompt);
             self.reported.insert((path.clone(), content.digest()));
-            self.store.saw(content, Sighting { occasion, ..text(path.clone(), time, standing) });
+            self.store.saw(content, Sighting { occasion, ..text(path.clone(), time, kind) });
         }
         match (step.kind.as_str(), path, self.locate(&step.old_uri).zip(self.locate(&step.new_uri)))
         {
             ("delete", Some(path), _) => self.store.event(Event {
                 session: Some(self.id.to_owned()),
-                removes: vec![Target::Path(path)],
+                reach: vec![Effect::Removes.on(path)],
                 ..Event::new(time, self.root.program.clone(), Action::Deleted)
             }),
             ("rename", _, Some((from, to))) => self.store.trace(from, time, Fact::MovedTo(to)),
@@ -206,21 +208,21 @@ impl Session<'_> {
 
     /// Reports a stored text, unless a step has done so with a better time.
     /// The empty text is skipped, as it also stands for a file that is not there.
-    fn report_text(&mut self, resource: &str, hash: &str, standing: Standing, fidelity: Fidelity) {
+    fn report_text(&mut self, resource: &str, hash: &str, kind: CopyKind, fidelity: Fidelity) {
         let Some((content, stored)) = self.texts.get(hash) else { return };
         let path = Uri::parse(resource).and_then(|uri| self.locate(&uri));
         let is_news = self.reported.insert((path.clone(), content.digest()));
         // A file can come back to an earlier text, when the user undoes an edit.
-        if content.size() > 0 && (is_news || standing == Standing::OnDisk) {
-            self.store.saw(content.clone(), Sighting { fidelity, ..text(path, *stored, standing) });
+        if content.size() > 0 && (is_news || kind == CopyKind::OnDisk) {
+            self.store.saw(content.clone(), Sighting { fidelity, ..text(path, *stored, kind) });
         }
     }
 
     fn locate(&self, uri: &Uri) -> Option<PathBuf> {
-        self.root.locate(uri, &self.store.scan.host.map)
+        self.root.locate(uri, &self.store.collector.host.map)
     }
 }
 
-fn text(name: impl Into<Name>, time: Timestamp, standing: Standing) -> Sighting {
-    Sighting { fidelity: Fidelity::Text, standing, ..Sighting::new(name, time) }
+fn text(name: impl Into<Name>, time: Timestamp, kind: CopyKind) -> Sighting {
+    Sighting { fidelity: Fidelity::Text, kind, ..Sighting::new(name, time) }
 }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::{DataRoot, from_millis, read_json};
 use crate::disk;
-use crate::sources::{Reporter, Scan};
-use crate::timeline::{Fidelity, Sighting, Standing, Store, StoreKind};
+use crate::sources::{Collector, Reporter};
+use crate::timeline::{CopyKind, Fidelity, Sighting, Store, StoreKind};
 
 const KEEPERS: [&str; 2] = ["anysphere.cursor-commits", "anysphere.cursor-retrieval"];
 
@@ -28,12 +28,12 @@ struct Tracked {
     fs_path: String,
 }
 
-pub fn read(scan: &Scan, root: &DataRoot) {
+pub fn read(collector: &Collector, root: &DataRoot) {
     let storage = root.path.join("User/globalStorage");
     let places = KEEPERS.map(|keeper| storage.join(keeper).join("checkpoints"));
     for place in places.iter().filter(|place| place.exists()) {
         let store = Store::new("vscode-chat", &root.program, StoreKind::Snapshots, place);
-        let store = scan.report(store);
+        let store = collector.report(store);
         store.list(place).par_iter().for_each(|folder| read_checkpoint(store, folder));
     }
 }
@@ -50,10 +50,10 @@ fn read_checkpoint(store: Reporter, folder: &Path) {
     let began = checkpoint.start_tracking_date_unix_milliseconds.and_then(from_millis);
     for copy in &copies {
         let tracked = checkpoint.request_files.iter().find(|it| it.file_uuid == disk::name(copy));
-        let path = tracked.and_then(|tracked| store.scan.host.map.local(&tracked.fs_path));
+        let path = tracked.and_then(|tracked| store.collector.host.map.local(&tracked.fs_path));
         store.saw_file(copy, |copy| Sighting {
             fidelity: Fidelity::Text,
-            standing: Standing::Outgoing,
+            kind: CopyKind::BeforeChange,
             ..Sighting::new(path, began.unwrap_or(copy.modified))
         });
     }

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::{DataRoot, from_millis, orphan, parse_json};
 use crate::disk;
 use crate::host::Uri;
-use crate::sources::{Home, Reporter, Scan};
+use crate::sources::{Collector, Home, Reporter};
 use crate::timeline::{Fact, Name, Sighting, Store, StoreKind, Trouble};
 
 const INDEX: &str = "entries.json";
@@ -42,24 +42,24 @@ struct History {
     copies: Vec<PathBuf>,
 }
 
-pub fn read(scan: &Scan, root: &DataRoot, home: &Home) {
+pub fn read(collector: &Collector, root: &DataRoot, home: &Home) {
     let place = root.path.join("User/History");
     let store = Store::new("vscode-history", &root.program, StoreKind::History, &place);
-    let Some(store) = scan.look_for(store) else { return };
+    let Some(store) = collector.look_for(store) else { return };
     let histories: Vec<_> =
         store.list(&place).into_par_iter().map(|folder| History::open(store, folder)).collect();
 
     let resources = histories.iter().filter_map(|it| Some(it.index.as_ref()?.resource.as_str()));
     let mut orphanage = orphan::Orphanage::new(resources.filter(|_| root.is_server));
     let names = histories.iter().map(|history| match &history.index {
-        Some(index) => {
-            Uri::parse(&index.resource).and_then(|uri| root.locate(&uri, &scan.host.map)).into()
-        }
+        Some(index) => Uri::parse(&index.resource)
+            .and_then(|uri| root.locate(&uri, &collector.host.map))
+            .into(),
         None => orphanage.admit(disk::name(&history.folder), &history.copies),
     });
     let names: Vec<Name> = names.collect();
     histories.par_iter().zip(names).for_each(|(history, name)| history.report(store, &name, home));
-    orphanage.look_on_disk(scan);
+    orphanage.look_on_disk(collector);
 }
 
 impl History {
@@ -138,7 +138,7 @@ impl Entry {
     fn left(&self, store: Reporter, home: &Home) -> Option<PathBuf> {
         let is_move = matches!(self.source.as_deref()?, "renamed.source" | "moved.source");
         let shown = self.source_description.as_deref().filter(|_| is_move)?;
-        let map = &store.scan.host.map;
+        let map = &store.collector.host.map;
         match Path::new(shown).strip_prefix("~") {
             Ok(below_home) => map.local(home.path.join(below_home)),
             Err(_) => map.local(shown),

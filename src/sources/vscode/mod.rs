@@ -20,23 +20,23 @@ use serde::de::DeserializeOwned;
 pub use roots::data_roots;
 
 use self::roots::DataRoot;
-use super::{Home, Reporter, Scan, Source, json_lines};
+use super::{Collector, Home, Reporter, Source, json_lines};
 use crate::timeline::Trouble;
 
 pub struct VsCode;
 
 impl Source for VsCode {
-    fn read_home(&self, scan: &Scan, home: &Home) {
+    fn read_home(&self, collector: &Collector, home: &Home) {
         let mut roots = data_roots(home);
         if roots.is_empty() {
             roots.push(DataRoot::usual(home));
         }
-        roots.par_iter().filter(|root| scan.claim(&root.path)).for_each(|root| {
+        roots.par_iter().filter(|root| collector.claim(&root.path)).for_each(|root| {
             // Unsaved text is first because it goes when its tab is closed.
-            unsaved::read(scan, root);
-            history::read(scan, root, home);
-            chat::read(scan, root);
-            checkpoints::read(scan, root);
+            unsaved::read(collector, root);
+            history::read(collector, root, home);
+            chat::read(collector, root);
+            checkpoints::read(collector, root);
         });
     }
 }

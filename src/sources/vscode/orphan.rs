@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::sources::Scan;
+use crate::sources::Collector;
 use crate::timeline::{Clue, KnownPaths, Lead, Name};
 
 const ESCAPED: &AsciiSet =
@@ -54,21 +54,21 @@ impl Orphanage {
     }
 
     /// Tries the user's present files too, once their folders have been listed.
-    pub fn look_on_disk(self, scan: &Scan) {
+    pub fn look_on_disk(self, collector: &Collector) {
         if !self.orphans.is_empty() {
-            scan.later(move |scan| self.try_listed_files(scan));
+            collector.later(move |collector| self.try_listed_files(collector));
         }
     }
 
-    fn try_listed_files(&self, scan: &Scan) {
+    fn try_listed_files(&self, collector: &Collector) {
         let by_hash: HashMap<_, _> = self.orphans.iter().map(|it| (&it.hash, it)).collect();
         let extensions: HashSet<Option<&OsStr>> =
             self.orphans.iter().flat_map(|it| &it.extensions).map(Option::as_deref).collect();
-        for folder in scan.folders() {
+        for folder in collector.folders() {
             let names = folder.files.iter().map(Path::new);
             for name in names.filter(|name| extensions.contains(&name.extension())) {
                 let file = folder.path.join(name);
-                let forms = scan.host.map.recorded(&file);
+                let forms = collector.host.map.recorded(&file);
                 let uris = forms
                     .iter()
                     .filter_map(|form| form.to_str())

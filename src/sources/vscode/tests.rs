@@ -5,7 +5,7 @@ use super::*;
 #[cfg(unix)]
 use crate::host::{PathMap, Uri};
 use crate::testing::{Sample, TestHome};
-use crate::timeline::{Action, Fact, Standing, Target, Timeline};
+use crate::timeline::{Action, CopyKind, Fact, Target, Timeline};
 
 const CODE: &str = ".config/Code";
 
@@ -50,7 +50,7 @@ fn a_chat_edit_is_dated_by_its_request_and_a_deletion_is_an_event() {
     let deleted = sample.home.path("work/site/legacy/cron.sh");
     let [event] = &timeline.events[..] else { panic!("{:?}", timeline.events) };
     assert_eq!(
-        (&event.action, &event.removes[0]),
+        (&event.action, &event.reach[0].target),
         (&Action::Deleted, &Target::Path(deleted.clone()))
     );
     let [copy] = Vec::from_iter(timeline.versions_of(&deleted))[..] else { panic!() };
@@ -64,7 +64,7 @@ fn unsaved_text_is_marked_as_such_and_as_soon_gone() {
     let timeline = sample.scan();
     let note = timeline.versions.iter().find(|it| it.text().contains("landlord")).unwrap();
     assert_eq!(note.label.as_deref(), Some("Untitled-1"));
-    assert_eq!(note.sightings().next().unwrap().standing, Standing::Unsaved);
+    assert_eq!(note.sightings().next().unwrap().kind, CopyKind::Unsaved);
     assert!(timeline.store(note.stores()[0]).short_lived);
 }
 

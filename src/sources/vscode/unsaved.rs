@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::DataRoot;
 use crate::host::Uri;
-use crate::sources::{Reporter, Scan};
-use crate::timeline::{Fidelity, Label, Name, Sighting, Standing, Store, StoreKind, Trouble};
+use crate::sources::{Collector, Reporter};
+use crate::timeline::{CopyKind, Fidelity, Label, Name, Sighting, Store, StoreKind, Trouble};
 
 /// A line with the URI and, after a space, details of the file on disk; then the text in UTF-8.
 pub struct Buffer<'a> {
@@ -24,11 +24,11 @@ impl<'a> Buffer<'a> {
     }
 }
 
-pub fn read(scan: &Scan, root: &DataRoot) {
+pub fn read(collector: &Collector, root: &DataRoot) {
     let places = ["Backups", "User/Backups"].map(|folder| root.path.join(folder));
     for place in places.iter().filter(|place| place.exists()) {
         let store = Store::new("vscode-unsaved", &root.program, StoreKind::Unsaved, place);
-        let store = scan.report(Store { short_lived: true, ..store });
+        let store = collector.report(Store { short_lived: true, ..store });
         let schemes = store.list(place).into_iter().flat_map(|window| store.list(&window));
         let files = schemes.flat_map(|scheme| store.list(&scheme));
         for file in files.filter(|file| !file.ends_with(".DS_Store")) {
@@ -46,15 +46,15 @@ fn read_buffer(store: Reporter, root: &DataRoot, file: &Path) {
     if text.is_empty() {
         return;
     }
-    let name = match root.locate(&uri, &store.scan.host.map) {
+    let name = match root.locate(&uri, &store.collector.host.map) {
         Some(path) => Name::Path(path),
         None => Name::Clue(Arc::new(Label(uri.path))),
     };
     let sighting = Sighting {
         fidelity: Fidelity::Text,
-        standing: Standing::Unsaved,
+        kind: CopyKind::Unsaved,
         ..Sighting::new(name, modified)
     };
     // Held in memory, as the next key press rewrites the file.
-    store.saw(store.scan.contents.derived(text), sighting);
+    store.saw(store.collector.contents.derived(text), sighting);
 }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::history::History;
 use super::{coincide, not_before};
-use crate::timeline::{Action, Event, GitMove, Target, Timeline};
+use crate::timeline::{Action, Effect, Event, GitMove, Reach, Target, Timeline};
 
 /// The events, looked up by the place that they touched.
 pub struct Causes<'t> {
@@ -21,18 +21,18 @@ type Suspects<'t> = HashMap<&'t Path, Vec<(&'t Target, &'t Arc<Event>)>>;
 
 impl<'t> Causes<'t> {
     pub fn new(timeline: &'t Timeline) -> Self {
-        let suspects = |targets: fn(&Event) -> &[Target]| {
+        let suspects = |does: fn(Effect) -> bool| {
             let mut suspects = Suspects::new();
             for event in &timeline.events {
-                for target in targets(event) {
+                for Reach { target, .. } in event.reach.iter().filter(|it| does(it.effect)) {
                     suspects.entry(target.base()).or_default().push((target, event));
                 }
             }
             suspects
         };
         Self {
-            removals: suspects(|event| &event.removes),
-            changes: suspects(|event| &event.changes),
+            removals: suspects(|it| matches!(it, Effect::Removes | Effect::Discards)),
+            changes: suspects(Effect::may_write),
         }
     }
 
@@ -79,8 +79,8 @@ impl<'t> Causes<'t> {
         let suspects = covering(&self.changes, path).map(|(_, event)| event);
         let suspects = suspects.filter(|event| lies_between(event, good, damaged));
         // Slack is for other programs' clocks: an agent's own records are in exact order.
-        let suspects =
-            suspects.filter(|event| event.action != Action::Overwrote || event.time >= good);
+        let suspects = suspects
+            .filter(|event| !matches!(event.action, Action::Overwrote(_)) || event.time >= good);
         let likeliest = suspects.max_by_key(|event| {
             (event.session.is_some(), event.time >= good && event.began <= damaged, event.time)
         });

@@ -12,8 +12,8 @@ use super::cause::Causes;
 use super::history::{History, Moment};
 use super::wording::Wording;
 use super::{Loss, LossState, coincide, not_before};
-use crate::content::{Blur, Content, LOAD_LIMIT};
-use crate::timeline::{Action, Fidelity, Mode, Standing, StoreKind, Version};
+use crate::content::{Content, LOAD_LIMIT, Tolerance};
+use crate::timeline::{Action, CopyKind, Fidelity, Mode, StoreKind, Version};
 use crate::{disk, text};
 
 /// Damage that has been built upon for this long, or this many times, was meant.
@@ -76,15 +76,15 @@ pub fn loss(history: &History, metadata: &Metadata, causes: &Causes) -> Option<L
 fn is_untouched(history: &History, metadata: &Metadata) -> bool {
     let mut states = history.moments.iter().filter(|moment| is_state(moment));
     states.all(|moment| {
-        moment.standing == Standing::Head
+        moment.kind == CopyKind::Head
             && moment.version.content.size() == metadata.len()
             && not_before(moment.time, disk::modified(metadata))
     })
 }
 
 fn is_state(moment: &Moment) -> bool {
-    let Moment { version, standing, .. } = moment;
-    !matches!(standing, Standing::Committed | Standing::Abandoned | Standing::Unsaved)
+    let Moment { version, kind, .. } = moment;
+    !matches!(kind, CopyKind::Committed | CopyKind::Abandoned | CopyKind::Unsaved)
         && version.fidelity != Fidelity::Partial
         && version.mode() != Some(Mode::Symlink)
 }
@@ -93,7 +93,8 @@ fn is_state(moment: &Moment) -> bool {
 fn states<'t>(history: &History<'t>, now: Content, modified: Timestamp) -> Vec<State<'t>> {
     let is_now = |version: &Version| {
         version.content == now
-            || (version.fidelity != Fidelity::Exact && Blur::Spacing.turns(&now, &version.content))
+            || (version.fidelity != Fidelity::Exact
+                && Tolerance::WhiteSpace.matches(&now, &version.content))
     };
     let mut states: Vec<State> = Vec::new();
     for moment in history.moments.iter().filter(|moment| is_state(moment)) {
@@ -117,7 +118,7 @@ fn states<'t>(history: &History<'t>, now: Content, modified: Timestamp) -> Vec<S
     }
     for state in &mut states {
         let saves = history.moments.iter().filter(|moment| {
-            moment.standing == Standing::OnDisk
+            moment.kind == CopyKind::OnDisk
                 && moment.store != StoreKind::Cache
                 && state.version.is_some_and(|version| version.id == moment.version.id)
                 && coincide(moment.time, state.from)
@@ -207,7 +208,7 @@ impl<'t> State<'t> {
         // A rebase or an amend leaves old commits behind, which the file never went back to.
         self.version.is_some_and(|version| {
             version.sightings().any(|sighting| {
-                sighting.standing != Standing::Abandoned
+                sighting.kind != CopyKind::Abandoned
                     && version.time_in_order(sighting) < other.until
             })
         })

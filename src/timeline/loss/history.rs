@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::cause::Causes;
 use super::coincide;
 use crate::disk;
-use crate::timeline::{Fact, Sighting, Standing, StoreKind, Timeline, Version};
+use crate::timeline::{CopyKind, Fact, Sighting, StoreKind, Timeline, Version};
 
 pub struct History<'t> {
     pub timeline: &'t Timeline,
@@ -21,7 +21,7 @@ pub struct History<'t> {
 pub struct Moment<'t> {
     pub version: &'t Version,
     pub time: Timestamp,
-    pub standing: Standing,
+    pub kind: CopyKind,
     pub store: StoreKind,
 }
 
@@ -40,18 +40,18 @@ impl<'t> History<'t> {
             version.seen.iter().map(move |seen| Moment {
                 version,
                 time: version.time_in_order(&seen.sighting),
-                standing: seen.sighting.standing,
+                kind: seen.sighting.kind,
                 store: timeline.store(seen.store).kind,
             })
         };
         let mut moments: Vec<_> = versions.flat_map(moments_of).collect();
         // A stash that was dropped later still took its bytes from the folder.
-        for moment in moments.iter_mut().filter(|moment| moment.standing == Standing::Abandoned) {
+        for moment in moments.iter_mut().filter(|moment| moment.kind == CopyKind::Abandoned) {
             if causes.was_stashed(path, moment.time) {
-                moment.standing = Standing::Stashed;
+                moment.kind = CopyKind::Stashed;
             }
         }
-        moments.sort_by_key(|moment| (moment.time, moment.standing));
+        moments.sort_by_key(|moment| (moment.time, moment.kind));
         Self { timeline, path, moments }
     }
 
@@ -66,9 +66,7 @@ impl<'t> History<'t> {
 
     /// Whether git expects the file to be there now.
     pub fn is_tracked(&self) -> bool {
-        self.moments
-            .iter()
-            .any(|moment| matches!(moment.standing, Standing::Head | Standing::Staged))
+        self.moments.iter().any(|moment| matches!(moment.kind, CopyKind::Head | CopyKind::Staged))
     }
 
     /// People do keep projects in `~/build`, so a folder directly in the home is never output.
@@ -85,20 +83,20 @@ impl Version {
     /// with the bytes from before. Taken as they stand, the two would show the file flickering.
     pub(super) fn time_in_order(&self, sighting: &Sighting) -> Timestamp {
         let is_the_same_write = |logged: &&Sighting| {
-            matches!(sighting.standing, Standing::Head | Standing::Staged)
-                && logged.standing == Standing::OnDisk
+            matches!(sighting.kind, CopyKind::Head | CopyKind::Staged)
+                && logged.kind == CopyKind::OnDisk
                 && logged.time > sighting.time
                 && coincide(logged.time, sighting.time)
         };
         self.sightings().find(is_the_same_write).unwrap_or(sighting).time
     }
 
-    pub(super) fn stands(&self, standing: Standing) -> bool {
-        self.sightings().any(|sighting| sighting.standing == standing)
+    pub(super) fn stands(&self, kind: CopyKind) -> bool {
+        self.sightings().any(|sighting| sighting.kind == kind)
     }
 
     /// Whether a commit that git will keep holds these bytes.
     pub(super) fn is_committed(&self) -> bool {
-        self.stands(Standing::Committed) || self.stands(Standing::Head)
+        self.stands(CopyKind::Committed) || self.stands(CopyKind::Head)
     }
 }

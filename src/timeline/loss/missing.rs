@@ -9,7 +9,7 @@ use super::history::{History, Moment};
 use super::renames::Renames;
 use super::{Loss, LossState, not_before, scratch};
 use crate::disk;
-use crate::timeline::{Fact, Fidelity, Standing, Timeline, Version};
+use crate::timeline::{CopyKind, Fact, Fidelity, Timeline, Version};
 
 /// A folder's last change dates a disappearance only if the file was seen about as recently.
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
@@ -18,10 +18,10 @@ const MAX_MOVES: usize = 6;
 
 pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Loss> {
     let was_there =
-        |moment: &&Moment| !matches!(moment.standing, Standing::Committed | Standing::Unsaved);
+        |moment: &&Moment| !matches!(moment.kind, CopyKind::Committed | CopyKind::Unsaved);
     let last = history.moments.iter().rfind(was_there);
-    let last = last
-        .or_else(|| history.moments.iter().rfind(|moment| moment.standing == Standing::Unsaved));
+    let last =
+        last.or_else(|| history.moments.iter().rfind(|moment| moment.kind == CopyKind::Unsaved));
     let seen = last.map(|moment| moment.time).max(history.last_trace(&Fact::Existed))?;
     let retired = history.last_trace(&Fact::Retired).is_some_and(|time| not_before(time, seen));
     if (retired && !history.is_tracked())
@@ -62,8 +62,8 @@ pub fn loss(history: &History, causes: &Causes, renames: &Renames) -> Option<Los
 /// The latest copy that is whole and has something in it, as the very latest may be the damage.
 fn best_copy<'t>(history: &History<'t>) -> Option<&'t Version> {
     let merit = |moment: &&Moment| {
-        let Moment { version, standing, .. } = moment;
-        let was_in_the_folder = !matches!(standing, Standing::Committed | Standing::Unsaved);
+        let Moment { version, kind, .. } = moment;
+        let was_in_the_folder = !matches!(kind, CopyKind::Committed | CopyKind::Unsaved);
         (version.fidelity != Fidelity::Partial, version.content.size() > 0, was_in_the_folder)
     };
     history.moments.iter().max_by_key(merit).map(|moment| moment.version)

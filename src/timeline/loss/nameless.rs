@@ -11,7 +11,7 @@ use super::renames::Renames;
 use super::{Loss, LossState, Wording, missing, not_before};
 use crate::content::{Content, LOAD_LIMIT};
 use crate::disk;
-use crate::timeline::{Action, GitMove, Seen, Standing, StoreId, StoreKind, Timeline, Version};
+use crate::timeline::{Action, CopyKind, GitMove, Seen, StoreId, StoreKind, Timeline, Version};
 
 /// Files that a hook backed up under part of their name, and that are in none of the places that fit.
 pub fn backed_up(timeline: &Timeline, causes: &Causes, renames: &Renames) -> Vec<Loss> {
@@ -40,7 +40,7 @@ pub fn backed_up(timeline: &Timeline, causes: &Causes, renames: &Renames) -> Vec
 pub fn reset_away(timeline: &Timeline) -> Vec<Loss> {
     let mut commits: HashMap<StoreId, Vec<Timestamp>> = HashMap::new();
     let all_seen = timeline.versions.iter().flat_map(|version| &version.seen);
-    for seen in all_seen.filter(|seen| seen.sighting.standing == Standing::Committed) {
+    for seen in all_seen.filter(|seen| seen.sighting.kind == CopyKind::Committed) {
         commits.entry(seen.store).or_default().push(seen.sighting.time);
     }
     commits.values_mut().for_each(|times| times.sort_unstable());
@@ -94,7 +94,7 @@ pub fn reset_away(timeline: &Timeline) -> Vec<Loss> {
         .filter_map(|version| {
             loss(
                 version,
-                version.seen.iter().rfind(|seen| seen.sighting.standing == Standing::Abandoned)?,
+                version.seen.iter().rfind(|seen| seen.sighting.kind == CopyKind::Abandoned)?,
             )
         })
         .collect()
@@ -104,7 +104,7 @@ pub fn reset_away(timeline: &Timeline) -> Vec<Loss> {
 fn was_only_unstaged(staged: &Version, file: &Path, timeline: &Timeline) -> bool {
     let holds_it = || {
         let now = Wording::of_content(&Content::from_bytes(disk::read(file, LOAD_LIMIT).ok()?))?;
-        let head = timeline.versions_of(file).find(|version| version.stands(Standing::Head));
+        let head = timeline.versions_of(file).find(|version| version.stands(CopyKind::Head));
         let head = head.map_or(Some(Wording::of("")), |head| Wording::of_content(&head.content))?;
         Some(!Wording::of_content(&staged.content)?.is_still_missed(&head, &now))
     };

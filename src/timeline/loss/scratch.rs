@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::cause::Causes;
 use super::history::History;
-use crate::timeline::{Action, Event, Fact, Standing, StoreKind, Target};
+use crate::timeline::{Action, CopyKind, Event, Fact, StoreKind, Target};
 
 const LIFETIME: SignedDuration = SignedDuration::from_mins(30);
 const TEMPORARY_FOLDERS: [&str; 3] = ["tmp", "temp", "scratch"];
@@ -21,7 +21,7 @@ pub fn is_scratch(history: &History, removal: &Event, causes: &Causes) -> bool {
         matches!(moment.store, StoreKind::Conversation | StoreKind::Snapshots | StoreKind::Vault)
     });
     removal.session.is_some()
-        && removal.removes.iter().any(|target| matches!(target, Target::Path(it) if it == path))
+        && removal.removed().any(|target| matches!(target, Target::Path(it) if it == path))
         && is_the_agents_alone
         && (has_temporary_name(path) || is_used_by(removal, path))
         && made_at(history, causes).is_some_and(|it| removal.time.duration_since(it) < LIFETIME)
@@ -29,7 +29,7 @@ pub fn is_scratch(history: &History, removal: &Event, causes: &Causes) -> bool {
 
 /// When an agent last made the file, if it was not there before the agent first wrote it.
 fn made_at(history: &History, causes: &Causes) -> Option<Timestamp> {
-    let first = history.moments.first().filter(|first| first.standing == Standing::OnDisk)?;
+    let first = history.moments.first().filter(|first| first.kind == CopyKind::OnDisk)?;
     let traces = history.timeline.traces_of(history.path);
     let absences = traces.filter(|trace| trace.fact == Fact::Absent).map(|trace| trace.time);
     let last = history.moments.last()?.time;

@@ -38,8 +38,8 @@ pub fn unify_case(findings: &mut Findings) {
     // A rename that changed only the case has moved nothing.
     findings.traces.retain(|trace| !matches!(&trace.fact, Fact::MovedTo(to) if *to == trace.path));
     for event in findings.events.iter_mut().map(Arc::make_mut) {
-        for target in event.removes.iter_mut().chain(&mut event.changes) {
-            if let Target::Path(path) = target {
+        for reach in &mut event.reach {
+            if let Target::Path(path) = &mut reach.target {
                 respell(path);
             }
         }

@@ -8,7 +8,7 @@ use super::{Shared, newest};
 use crate::content::Contents;
 use crate::host::Host;
 use crate::restore;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::timeline::Timeline;
 use crate::tui::message::{Effect, Message};
 use crate::tui::picture::Picture;

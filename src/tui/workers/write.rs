@@ -10,9 +10,9 @@ use super::Shared;
 use crate::content::Contents;
 use crate::host::Host;
 use crate::restore::{
-    self, Cause, Confirmed, Gate, Plan, Progress, Purpose, Request, SaveError, Step, Wish,
+    self, Cause, Confirmed, FileRequest, Gate, Plan, Progress, Purpose, Request, SaveError, Step,
 };
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::timeline::{Sighting, Timeline, Version};
 use crate::tui::dialog::{Order, Report};
 use crate::tui::message::{Effect, Job, Message};
@@ -75,15 +75,15 @@ fn plan(shared: &Shared, order: Order, picture: &Picture) -> Message {
 
 fn request(order: &Order, Picture { timeline, losses, .. }: &Picture) -> Request {
     match order {
-        Order::Version(version, path) => Request::one(Wish::chosen(version, path)),
+        Order::Version(version, path) => Request::one(FileRequest::chosen(version, path)),
         Order::Changes { version, path, result, .. } => {
-            Request::one(Wish::composed(result.clone(), version.fidelity, path))
+            Request::one(FileRequest::composed(result.clone(), version.fidelity, path))
         }
         Order::Versions(versions) => {
-            let wishes = versions
+            let files = versions
                 .iter()
-                .filter_map(|version| Some(Wish::chosen(version, version.path.as_ref()?)));
-            Request { wishes: wishes.collect(), ..Request::default() }
+                .filter_map(|version| Some(FileRequest::chosen(version, version.path.as_ref()?)));
+            Request { files: files.collect(), ..Request::default() }
         }
         Order::Losses(losses) => Request::of_losses(losses, timeline),
         Order::Folder(folder, None) => Request::of_folder(folder, losses, timeline),

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::content::Blur;
+use crate::content::Tolerance;
 use crate::sources::claude::file::{File, State};
 use crate::sources::claude::lines::Lines;
 use crate::sources::claude::record::{BashDiff, FileDiff};
 use crate::sources::claude::replay::Replay;
 use crate::sources::patch::Side;
-use crate::timeline::{Fact, Target};
+use crate::timeline::{Effect, Fact, Reach};
 
 /// What the changed files held once the command had ended.
 pub struct Changes<'d>(Vec<(PathBuf, &'d FileDiff, Option<State>)>);
@@ -58,17 +58,18 @@ impl<'d> Changes<'d> {
 }
 
 /// The files that the command removed, and those that it changed.
-pub fn targets(replay: &Replay, diff: &BashDiff) -> (Vec<Target>, Vec<Target>) {
-    let target = |name: &String| replay.local(name).map(Target::Path);
-    let gone_or_new: HashSet<_> = diff.deleted_files.iter().chain(&diff.created_files).collect();
-    let changed = diff.changed_files.iter().filter(|name| !gone_or_new.contains(name));
-    (diff.deleted_files.iter().filter_map(target).collect(), changed.filter_map(target).collect())
+pub fn reach(replay: &Replay, diff: &BashDiff) -> Vec<Reach> {
+    let deleted: HashSet<_> = diff.deleted_files.iter().collect();
+    let reach = |name: &String, effect: Effect| Some(effect.on(replay.local(name)?));
+    let removed = diff.deleted_files.iter().filter_map(|name| reach(name, Effect::Removes));
+    let changed = diff.changed_files.iter().filter(|name| !deleted.contains(name));
+    removed.chain(changed.filter_map(|name| reach(name, Effect::Edits))).collect()
 }
 
 fn state_before(file: &File, change: &FileDiff) -> Option<State> {
     let patch = &change.hunks;
     // Some clients do not mark a missing final newline.
-    let shown = |text| State { blur: Blur::Spacing, ..State::logged(text) };
+    let shown = |text| State { tolerance: Tolerance::WhiteSpace, ..State::logged(text) };
     if change.created {
         Some(shown(String::new()))
     } else if patch.is_empty() {

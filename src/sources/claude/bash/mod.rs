@@ -115,8 +115,9 @@ impl Run {
             time,
             actor: ACTOR,
             session: self.call.session.as_deref(),
+            prompt: None,
         };
-        let script = ran.script(&replay.store.scan.host);
+        let script = ran.script(&replay.store.collector.host);
         if replay.claim(&self.call) {
             self.report_event(replay, ran, &script);
         }
@@ -147,13 +148,12 @@ impl Run {
         if !harms.iter().all(|harm| matches!(harm, Harm::CannotTell)) {
             return replay.store.ran(ran);
         }
-        let (removes, changes) = diff::targets(replay, &self.diff);
-        if !harms.is_empty() && removes.len() + changes.len() > 0 {
+        let reach = diff::reach(replay, &self.diff);
+        if !harms.is_empty() && !reach.is_empty() {
             replay.store.event(Event {
                 began: ran.began,
                 session: self.call.session.clone(),
-                removes,
-                changes,
+                reach,
                 ..Event::new(ran.time, ACTOR, Action::Ran(self.command.clone()))
             });
         }

@@ -15,7 +15,7 @@ use crate::sources::claude::lines::{self, Lines};
 use crate::sources::claude::replay::Replay;
 use crate::sources::claude::step::{Agent, Touch};
 use crate::text;
-use crate::timeline::{Clue, Fidelity, KnownPaths, Lead, Name, Sighting, Standing};
+use crate::timeline::{Clue, CopyKind, Fidelity, KnownPaths, Lead, Name, Sighting};
 
 pub const PRINTERS: &[&str] = &["cat", "nl", "head", "tail", "sed", "grep", "rg"];
 const GREP_VALUED: &str = "-e -A -B -C -m";
@@ -86,9 +86,13 @@ fn report_whole(run: &Run, replay: &mut Replay, path: &Path, time: Timestamp) {
         });
     match spilled {
         Some(((bytes, _), spill)) => match str::from_utf8(&bytes) {
-            Ok(text) => file.held(State::exact(text.to_owned()), time, Standing::OnDisk),
+            Ok(text) => file.held(State::exact(text.to_owned()), time, CopyKind::OnDisk),
             Err(_) => {
-                file.held_bytes(store.scan.contents.in_file(&bytes, spill), Fidelity::Exact, time);
+                file.held_bytes(
+                    store.collector.contents.in_file(&bytes, spill),
+                    Fidelity::Exact,
+                    time,
+                );
             }
         },
         None if run.is_cut_short => file.held_somewhere(sure_output(run), time),
@@ -198,7 +202,7 @@ fn report_mixed(run: &Run, script: &Script, replay: &Replay, time: Timestamp) {
     let files: Vec<_> = shown.flatten().collect();
     if !files.is_empty() && run.ending == Ending::Succeeded {
         let sighting = Sighting::new(Name::Clue(Arc::new(PrintedFrom(files))), time);
-        let content = replay.store.scan.contents.derived(run.output.as_bytes());
+        let content = replay.store.collector.contents.derived(run.output.as_bytes());
         replay.store.saw(content, Sighting { fidelity: Fidelity::Partial, ..sighting });
     }
 }

@@ -57,7 +57,7 @@ fn a_command_that_failed_may_still_have_done_harm() {
     let mut story = Story::new();
     story.call("Bash", json!({"command": "rm a && false"}), json!("Exit code 1"));
     story.record(json!({"type": "user", "uuid": "u", "message": {"content": "<bash-input>rm b</bash-input>"}}));
-    let removed: Vec<_> = story.scan().events.iter().flat_map(|it| it.removes.clone()).collect();
+    let removed: Vec<_> = story.scan().events.iter().flat_map(|it| it.removed().cloned()).collect();
     assert_eq!(removed, ["b", "a"].map(|name| Target::Path(story.path(name))));
 }
 
@@ -74,5 +74,8 @@ fn what_a_script_deleted_is_known_from_the_clients_diff() {
     assert_eq!(timeline.texts_of(&small), ["mine\n"]);
     assert_eq!(timeline.traces_of(&large).next().unwrap().fact, Fact::Existed);
     assert_eq!(timeline.events[0].action, Action::Ran("python tidy.py".into()));
-    assert_eq!(timeline.events[0].removes, [small, large].map(Target::Path));
+    assert_eq!(
+        timeline.events[0].removed().cloned().collect::<Vec<_>>(),
+        [small, large].map(Target::Path)
+    );
 }

@@ -1,7 +1,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::*;
-use crate::timeline::{Action, Standing};
+use crate::timeline::{Action, CopyKind};
 
 #[test]
 fn a_call_that_was_refused_held_or_never_answered_leaves_nothing() {
@@ -81,9 +81,12 @@ fn an_overwritten_file_is_rebuilt_from_the_patch_and_the_overwrite_is_an_event()
     assert_eq!(story.states("a"), ["kept\nnew\n", "kept\nold\nolder\n"]);
     let timeline = story.scan();
     let [event] = &timeline.events[..] else { panic!("{:?}", timeline.events) };
-    assert_eq!((&event.action, event.session.as_deref()), (&Action::Overwrote, Some("first")));
+    assert_eq!(
+        (&event.action, event.session.as_deref()),
+        (&Action::Overwrote(crate::timeline::HadRead::Unknown), Some("first"))
+    );
     let lost = timeline.versions[1].sightings().next().unwrap();
-    assert_eq!((lost.standing, lost.time), (Standing::Outgoing, event.time));
+    assert_eq!((lost.kind, lost.time), (CopyKind::BeforeChange, event.time));
 }
 
 #[test]
@@ -128,5 +131,5 @@ fn a_first_snapshot_that_was_taken_too_late_does_not_pass_for_the_original() {
     story.call("Edit", json!({}), outcome);
     let timeline = story.scan();
     assert_eq!(timeline.texts_of(&story.path("a")), ["new\n", "old\n"]);
-    assert!(timeline.versions[0].sightings().all(|it| it.standing == Standing::OnDisk));
+    assert!(timeline.versions[0].sightings().all(|it| it.kind == CopyKind::OnDisk));
 }

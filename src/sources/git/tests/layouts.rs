@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::project::Project;
 use crate::content::Contents;
-use crate::sources::Scan;
+use crate::scan::Scan;
 use crate::testing::{Sample, scan};
-use crate::timeline::Standing::{Committed, Head, Staged, Stashed};
+use crate::timeline::CopyKind::{Committed, Head, Staged, Stashed};
 use crate::timeline::{Action, Fact, GitMove, Trouble};
 
 #[test]
@@ -101,9 +101,8 @@ fn reftable_gives_the_same_standings_and_events_as_plain_files() {
         let folder = sample.home.path(name);
         let file = folder.join("src/core.py");
         let versions = timeline.versions_of(&file);
-        let standings: Vec<_> =
-            versions.flat_map(|it| it.sightings()).map(|it| it.standing).collect();
-        let events = timeline.events.iter().filter(|event| event.changes[0].covers(&folder));
+        let standings: Vec<_> = versions.flat_map(|it| it.sightings()).map(|it| it.kind).collect();
+        let events = timeline.events.iter().filter(|event| event.reach[0].target.covers(&folder));
         let moves = events.filter_map(|event| match event.action {
             Action::Git(kind, _) => Some(kind),
             _ => None,

@@ -4,11 +4,11 @@
 mod damage;
 mod formats;
 #[cfg(unix)]
+mod kinds;
+#[cfg(unix)]
 mod layouts;
 #[cfg(unix)]
 mod project;
-#[cfg(unix)]
-mod standings;
 #[cfg(unix)]
 mod tools;
 

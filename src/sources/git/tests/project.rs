@@ -1,7 +1,7 @@
 //! A repository at `~/app`, and what a scan makes of it.
 
 use crate::testing::TestHome;
-use crate::timeline::{Action, Fact, GitMove, Standing, Timeline, Version, losses};
+use crate::timeline::{Action, CopyKind, Fact, GitMove, Timeline, Version, losses};
 
 /// `at N` sets git's clock to N minutes after a morning in 2023. `save FILE TEXT` commits a line.
 const PRELUDE: &str = r#"
@@ -35,9 +35,9 @@ impl Project {
         found.unwrap_or_else(|| panic!("{file} never held {text:?}, only {:?}", self.texts(file)))
     }
 
-    pub fn standings(&self, file: &str, text: &str) -> Vec<Standing> {
+    pub fn standings(&self, file: &str, text: &str) -> Vec<CopyKind> {
         let mut standings: Vec<_> =
-            self.version(file, text).sightings().map(|it| it.standing).collect();
+            self.version(file, text).sightings().map(|it| it.kind).collect();
         standings.sort();
         standings.dedup();
         standings

@@ -1,7 +1,7 @@
 //! Tools that keep their snapshots in git.
 
 use super::project::{Project, minutes};
-use crate::timeline::Standing::{Committed, OnDisk};
+use crate::timeline::CopyKind::{Committed, OnDisk};
 use crate::timeline::{Fact, Trouble};
 
 /// `shadow DIR` makes git work on `~/app` through a git directory elsewhere.

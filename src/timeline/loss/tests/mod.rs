@@ -24,7 +24,7 @@ fn lost_after(story: &[&str]) -> Vec<String> {
         format!("{name} {:?}: {}", loss.state, text.lines().last().unwrap_or("no copy"))
     };
     let timeline = home.scan();
-    let is_saved = |version: &Version| version.stands(crate::timeline::Standing::OnDisk);
+    let is_saved = |version: &Version| version.stands(crate::timeline::CopyKind::OnDisk);
     assert_eq!(timeline.versions.iter().any(is_saved), story.concat().contains("save"));
     let mut lost: Vec<_> = losses(&timeline, &home.host()).into_iter().map(describe).collect();
     lost.sort();

@@ -8,33 +8,35 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Content;
 
-/// What a log may have done to a file's text.
+/// The differences to overlook, because a log may have made them in a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Blur {
+pub enum Tolerance {
     /// Line endings, byte order mark and encoding.
     #[default]
-    Spelling,
+    #[serde(rename = "spelling")]
+    LineEnds,
     /// Those, and also white space at either end and tabs that indent.
-    Spacing,
+    #[serde(rename = "spacing")]
+    WhiteSpace,
 }
 
-impl Blur {
+impl Tolerance {
     /// Whether `raw` could have come out of the log as `logged`.
-    pub fn turns(self, raw: &Content, logged: &Content) -> bool {
+    pub fn matches(self, raw: &Content, logged: &Content) -> bool {
         let (Some(raw), Some(logged)) = (raw.0.shape, logged.0.shape) else { return false };
-        raw.likeness == logged.likeness && (self == Self::Spacing || raw.wording == logged.wording)
+        raw.likeness == logged.likeness
+            && (self == Self::WhiteSpace || raw.wording == logged.wording)
     }
 
-    /// A number that is equal for the texts which this blur makes equal.
+    /// A number that is equal for the texts which this tolerance makes equal.
     pub(super) fn key(self, text: &str) -> u64 {
         xxh3_64(self.apply(text).as_bytes())
     }
 
-    /// The text without everything that this blur leaves in doubt.
+    /// The text without everything that this tolerance leaves in doubt.
     fn apply(self, text: &str) -> Cow<'_, str> {
-        let text = if self == Self::Spacing { text.trim() } else { text };
-        let tabs = self == Self::Spacing && memchr(b'\t', text.as_bytes()).is_some();
+        let text = if self == Self::WhiteSpace { text.trim() } else { text };
+        let tabs = self == Self::WhiteSpace && memchr(b'\t', text.as_bytes()).is_some();
         if !tabs && memchr(b'\r', text.as_bytes()).is_none() {
             return text.into();
         }
@@ -55,16 +57,16 @@ impl Blur {
 mod tests {
     use super::*;
 
-    fn turns(blur: Blur, raw: &str, logged: &str) -> bool {
-        blur.turns(&Content::from_bytes(raw.into()), &Content::from_bytes(logged.into()))
+    fn matches(tolerance: Tolerance, raw: &str, logged: &str) -> bool {
+        tolerance.matches(&Content::from_bytes(raw.into()), &Content::from_bytes(logged.into()))
     }
 
     #[test]
     fn only_what_the_log_may_have_changed_is_overlooked() {
-        assert!(turns(Blur::Spelling, "\u{feff}a\r\nb\r\n", "a\nb\n"));
-        assert!(!turns(Blur::Spelling, "a\n", "a"));
-        assert!(!turns(Blur::Spelling, "all:\n\tcc\n", "all:\n  cc\n"));
-        assert!(turns(Blur::Spacing, "\nall:\r\n\tcc\r\n", "all:\n  cc"));
-        assert!(!turns(Blur::Spacing, "a b\n", "a  b\n"));
+        assert!(matches(Tolerance::LineEnds, "\u{feff}a\r\nb\r\n", "a\nb\n"));
+        assert!(!matches(Tolerance::LineEnds, "a\n", "a"));
+        assert!(!matches(Tolerance::LineEnds, "all:\n\tcc\n", "all:\n  cc\n"));
+        assert!(matches(Tolerance::WhiteSpace, "\nall:\r\n\tcc\r\n", "all:\n  cc"));
+        assert!(!matches(Tolerance::WhiteSpace, "a b\n", "a  b\n"));
     }
 }

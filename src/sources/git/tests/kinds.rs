@@ -1,7 +1,7 @@
 //! Telling lost work from ordinary work.
 
 use super::project::{Project, minutes};
-use crate::timeline::Standing::{Abandoned, Committed, Head, Outgoing, Staged, Stashed};
+use crate::timeline::CopyKind::{Abandoned, BeforeChange, Committed, Head, Staged, Stashed};
 use crate::timeline::{Fact, Fidelity, GitMove, Mode, Target};
 
 #[test]
@@ -54,7 +54,7 @@ fn commits_that_a_reset_dropped_are_lost_but_not_what_came_from_upstream() {
         at 2; save theirs new; git switch -q main
         at 3; save mine work; save edited 'my second thoughts'; at 4; git reset -q --hard upstream",
     );
-    assert_eq!(project.standings("app/mine", "work\n"), [Outgoing, Abandoned]);
+    assert_eq!(project.standings("app/mine", "work\n"), [BeforeChange, Abandoned]);
     assert_eq!(minutes(project.version("app/mine", "work\n").time()), 4);
     assert_eq!(project.standings("app/theirs", "old\n"), [Committed]);
     assert_eq!(project.lost(), ["app/edited", "app/mine"]);
@@ -84,7 +84,7 @@ fn moves_are_events_and_a_stash_is_no_reset() {
     let expected = [(Stash, 2), (Stash, 3), (Reset, 4), (Stash, 5), (Checkout, 6), (Rebase, 7)];
     assert_eq!(project.moves(), expected);
     let work_tree = [Target::Path(project.home.path("app"))];
-    assert!(project.timeline.events.iter().all(|event| event.changes == work_tree));
+    assert!(project.timeline.events.iter().all(|event| event.targets().eq(&work_tree)));
 }
 
 #[test]

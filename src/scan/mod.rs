@@ -1,0 +1,109 @@
+//! One run over all the stores: likely places first, then the slow and the deep ones.
+
+mod projects;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::content::Contents;
+use crate::host::Host;
+use crate::sources::{Collector, Folder, Home, SOURCES};
+use crate::timeline::{Findings, Name, Timeline};
+
+pub struct Scan {
+    pub collector: Collector,
+    /// Folders that have been shown to the sources.
+    visited: Mutex<HashSet<PathBuf>>,
+}
+
+impl Scan {
+    pub fn new(host: Host, contents: Contents) -> Self {
+        Self { collector: Collector::new(host, contents), visited: Mutex::default() }
+    }
+
+    /// Reads everything. The deep pass gets `budget`, or all the time that it needs.
+    pub fn run(&self, budget: Option<Duration>) {
+        let Self { collector, .. } = self;
+        rayon::join(
+            || self.read_folders(projects::around_cwd(&collector.host)),
+            || read_home(collector, &Home::own(&collector.host)),
+        );
+        self.read_mentioned_folders();
+        self.read_folders(projects::below(&collector.host.home));
+        collector.later(read_windows_profiles);
+
+        collector.set_deadline(budget.map(|budget| Instant::now() + budget));
+        while let jobs = collector.take_postponed()
+            && !jobs.is_empty()
+        {
+            jobs.into_par_iter().with_max_len(1).for_each(|job| job(collector));
+            self.read_mentioned_folders();
+        }
+    }
+
+    /// The timeline of all that has been read so far. Any thread may ask, at any time.
+    pub fn timeline(&self) -> Timeline {
+        self.draft().with_guesses()
+    }
+
+    /// Like [`Self::timeline`], but quicker: it loads nothing to guess where nameless bytes belong.
+    pub fn draft(&self) -> Timeline {
+        let findings = self.collector.findings.lock().clone();
+        Timeline::new(findings)
+    }
+
+    /// How many reports have come in. The timeline changes only when this does.
+    pub fn progress(&self) -> usize {
+        let Findings { visits, seen, traces, events, echoes, .. } =
+            &*self.collector.findings.lock();
+        visits.len() + seen.len() + traces.len() + events.len() + echoes.len()
+    }
+
+    fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
+        let Self { collector, visited } = self;
+        folders
+            .filter(|it| collector.host.reaches(&it.path) && visited.lock().insert(it.path.clone()))
+            .par_bridge()
+            .for_each(|folder| {
+                SOURCES.iter().for_each(|source| source.read_folder(collector, &folder));
+                collector.add_folder(folder);
+            });
+    }
+
+    fn read_mentioned_folders(&self) {
+        let Self { collector, visited } = self;
+        let mut mentioned = collector.take_mentioned();
+        let findings = collector.findings.lock();
+        let files = findings.seen.iter().filter_map(|seen| match &seen.sighting.name {
+            Name::Path(path) => Some(path),
+            _ => None,
+        });
+        let files = files.chain(findings.traces.iter().map(|trace| &trace.path));
+        let parents: HashSet<_> =
+            files.filter_map(|file| Some(file.parent()?.as_os_str())).collect();
+        mentioned.extend(parents.into_iter().map(PathBuf::from));
+        drop(findings);
+
+        let mut wanted: HashSet<&Path> =
+            mentioned.iter().flat_map(|folder| folder.ancestors()).collect();
+        wanted.retain(|folder| collector.host.reaches(folder) && !visited.lock().contains(*folder));
+        self.read_folders(wanted.into_iter().filter_map(Folder::list));
+    }
+}
+
+fn read_home(collector: &Collector, home: &Home) {
+    SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(collector, home));
+}
+
+/// From inside WSL, the stores of the user's Windows side, which are slow to reach.
+fn read_windows_profiles(collector: &Collector) {
+    let host = &collector.host;
+    let profiles = host.map.wsl().into_iter().flat_map(|wsl| wsl.profiles(host));
+    for profile in profiles.filter(|it| host.reaches(it) && *it != host.home) {
+        read_home(collector, &Home::other(profile));
+    }
+}

@@ -1,0 +1,97 @@
+//! What the readers of one scan share: their findings, and the work that they have put off.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::Folder;
+use crate::content::Contents;
+use crate::disk;
+use crate::host::Host;
+use crate::timeline::{Findings, Store, StoreId, Visit};
+
+type Job = Box<dyn FnOnce(&Collector) + Send>;
+
+pub struct Collector {
+    pub host: Host,
+    pub contents: Contents,
+    pub findings: Mutex<Findings>,
+    claimed: Mutex<HashSet<PathBuf>>,
+    folders: Mutex<Vec<Arc<Folder>>>,
+    mentioned: Mutex<Vec<PathBuf>>,
+    postponed: Mutex<Vec<Job>>,
+    deadline: Mutex<Option<Instant>>,
+}
+
+impl Collector {
+    pub fn new(host: Host, contents: Contents) -> Self {
+        Self {
+            findings: Mutex::new(Findings { map: host.map.clone(), ..Findings::default() }),
+            host,
+            contents,
+            claimed: Mutex::default(),
+            folders: Mutex::default(),
+            mentioned: Mutex::default(),
+            postponed: Mutex::default(),
+            deadline: Mutex::default(),
+        }
+    }
+
+    /// Lists a store as absent, unless one of the same source has been found elsewhere.
+    pub fn list_if_none_found(&self, store: Store) {
+        let is_found = self.findings.lock().visits.iter().any(|it| it.store.source == store.source);
+        if !is_found {
+            self.list(store, false);
+        }
+    }
+
+    /// Whether this is the first time that a store was reached, as there may be several ways to it.
+    pub fn claim(&self, place: &Path) -> bool {
+        let place = disk::real(place);
+        self.claimed.lock().insert(place)
+    }
+
+    /// Asks for a folder to be shown to every source. Those of sighted files are shown anyway.
+    pub fn mention(&self, folder: PathBuf) {
+        self.mentioned.lock().push(folder);
+    }
+
+    pub fn take_mentioned(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.mentioned.lock())
+    }
+
+    /// The user's folders that have been listed so far. Work that is put off sees the most.
+    pub fn folders(&self) -> Vec<Arc<Folder>> {
+        self.folders.lock().clone()
+    }
+
+    pub fn add_folder(&self, folder: Folder) {
+        self.folders.lock().push(Arc::new(folder));
+    }
+
+    /// Puts off slow work until the likely places have been read.
+    pub fn later(&self, job: impl FnOnce(&Self) + Send + 'static) {
+        self.postponed.lock().push(Box::new(job));
+    }
+
+    pub fn take_postponed(&self) -> Vec<Job> {
+        std::mem::take(&mut self.postponed.lock())
+    }
+
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        *self.deadline.lock() = deadline;
+    }
+
+    pub(super) fn is_past_deadline(&self) -> bool {
+        self.deadline.lock().is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(super) fn list(&self, store: Store, found: bool) -> StoreId {
+        let visits = &mut self.findings.lock().visits;
+        visits.push(Visit { store, found, problems: Vec::new(), problem_count: 0 });
+        StoreId(visits.len() - 1)
+    }
+}

@@ -1,0 +1,107 @@
+//! Which files an event could get at, and what it does to them.
+
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use crate::shell;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reach {
+    pub target: Target,
+    pub effect: Effect,
+    pub among: Among,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Removes,
+    /// Writes the file anew, whatever it held.
+    Replaces,
+    /// Changes part of the file, or adds to it.
+    Edits,
+    /// Puts an older state in the file's place, which may be no file at all.
+    Discards,
+    /// Git swaps committed files for others, and refuses to harm any other work.
+    Switches,
+    /// A program of its own, which may do anything.
+    Unknown,
+}
+
+/// Git's commands aim at a whole folder, and spare much of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Among {
+    All,
+    Tracked,
+    Untracked,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// A file, or a folder with all that is in it.
+    Path(PathBuf),
+    /// Whatever matched an absolute pattern. The files are gone, so it cannot be expanded.
+    Glob(Glob),
+}
+
+#[derive(Clone, Debug)]
+pub struct Glob(GlobMatcher);
+
+impl Effect {
+    pub fn on(self, target: impl Into<Target>) -> Reach {
+        Reach { target: target.into(), effect: self, among: Among::All }
+    }
+
+    pub fn may_remove(self) -> bool {
+        !matches!(self, Self::Replaces | Self::Edits)
+    }
+
+    pub fn may_write(self) -> bool {
+        self != Self::Removes
+    }
+}
+
+impl Reach {
+    pub fn among(self, among: Among) -> Self {
+        Self { among, ..self }
+    }
+}
+
+impl From<PathBuf> for Target {
+    fn from(path: PathBuf) -> Self {
+        Self::Path(path)
+    }
+}
+
+impl Target {
+    /// A shell pattern, in which `*` stays within one folder.
+    pub fn glob(pattern: &str) -> Option<Self> {
+        let matcher = shell::matcher(GlobBuilder::new(pattern).literal_separator(true))?;
+        Some(Self::Glob(Glob(matcher)))
+    }
+
+    pub fn covers(&self, path: &Path) -> bool {
+        match self {
+            Self::Path(target) => path.starts_with(target),
+            Self::Glob(Glob(matcher)) => path.ancestors().any(|part| matcher.is_match(part)),
+        }
+    }
+
+    /// The deepest path that holds all that is covered.
+    pub fn base(&self) -> &Path {
+        match self {
+            Self::Path(path) => path,
+            Self::Glob(Glob(matcher)) => {
+                let is_plain =
+                    |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[', '{']);
+                Path::new(matcher.glob().glob()).ancestors().find(is_plain).unwrap_or(Path::new(""))
+            }
+        }
+    }
+}
+
+impl PartialEq for Glob {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.glob() == other.0.glob()
+    }
+}
