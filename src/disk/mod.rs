@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-pub use names::{is_hidden, is_rebuildable, is_transient};
+pub use names::{build_folder, is_build_output, is_hidden, is_rebuildable, is_transient};
 pub use paths::{name, normalise, real, work_tree_around};
 pub use system::{Stamp, free_space, owner, permissions, read_exact_at, status_changed};
 

@@ -1,6 +1,7 @@
 //! What the name of a file or folder says about its worth.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 /// Folders that a build or a package manager can make again.
 const REBUILDABLE: &[&str] = &[
@@ -49,7 +50,23 @@ const TRANSIENT_SUFFIXES: &[&str] = &[
     ".synctex(busy)",
 ];
 
-/// Whether a folder of this name holds output that can be made again.
+/// Whether a file is one that a build or a package manager can make again, going by its path.
+///
+/// `root` is the top of its project. The names of that folder and of those above it do not count,
+/// as people do keep projects in `~/build`.
+pub fn is_build_output(file: &Path, root: &Path) -> bool {
+    file.ends_with(".DS_Store")
+        || file.extension().is_some_and(|it| it == "pyc" || it == "o")
+        || file.parent().is_some_and(|folder| build_folder(folder, root).is_some())
+}
+
+/// The outermost folder of build output that is, or holds, this one. `root` is as above.
+pub fn build_folder<'a>(folder: &'a Path, root: &Path) -> Option<&'a Path> {
+    let below_root = folder.ancestors().take_while(|it| !root.starts_with(it));
+    below_root.filter(|it| it.file_name().is_some_and(is_rebuildable)).last()
+}
+
+/// Whether a walk down from the top of a project has come to a folder of build output.
 pub fn is_rebuildable(name: &OsStr) -> bool {
     name.to_str().is_some_and(|name| REBUILDABLE.contains(&name))
 }
@@ -64,4 +81,16 @@ pub fn is_transient(name: &OsStr) -> bool {
 
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_folders_inside_the_project_make_a_file_build_output() {
+        let is_output = |file| is_build_output(Path::new(file), Path::new("/build/app"));
+        assert!(is_output("/build/app/web/dist/a.js") && is_output("/build/app/a.pyc"));
+        assert!(!is_output("/build/app/src/a.js") && !is_output("/build/app/scripts/build"));
+    }
 }

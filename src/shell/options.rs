@@ -2,7 +2,7 @@
 //!
 //! Names are written as one string with spaces between them: `"-r -R --recursive"`.
 
-use super::Word;
+use super::word::Word;
 
 #[derive(Default)]
 pub struct Options {

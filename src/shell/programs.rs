@@ -1,7 +1,10 @@
 //! Programs that only run another program, and programs that destroy nothing.
 
+use std::path::Path;
+
+use super::command::Command;
 use super::options::{Options, is_among};
-use super::{Command, Word};
+use super::word::Word;
 
 /// Each with its options that take a value.
 const WRAPPERS: &[(&str, &str)] = &[
@@ -21,17 +24,33 @@ const WRAPPERS: &[(&str, &str)] = &[
     ("busybox", ""),
 ];
 
-const HARMLESS: &str = "
-    : [ alias basename bat break cat cd chmod chown cmp column comm continue cut date df diff dig
-    dirname du echo egrep exit expr false fgrep file fold free getopts grep head hexdump hostname id
-    jobs jq kill less ls lsof man mapfile md5sum mkdir mktemp more mypy nl nproc od paste pgrep ping
-    popd printenv printf ps pushd pwd pytest read readarray readlink realpath return rev rg rmdir seq
-    set sha1sum sha256sum shasum shift shopt sleep stat strings tac tail test touch tr tree true tsc
-    type ulimit umask uname uniq uptime wait wc which whoami";
+/// Programs that write no file, however they are called.
+pub(super) const READ_ONLY: &str = "
+    : [ basename bat break cat cd cmp column comm continue cut date df diff dig dirname du echo egrep
+    exit expr false fgrep file fold free getopts grep head hexdump hostname id jobs jq kill ls lsof
+    man mapfile md5sum more nl nproc od paste pgrep ping popd printenv printf ps pushd pwd read
+    readarray readlink realpath return rev rg seq set sha1sum sha256sum shasum shift shopt sleep stat
+    strings tac tail test tr true type ulimit umask uname uptime wait wc which whoami";
+
+/// Programs that may write, but by custom leave what people wrote alone.
+const HARMLESS: &str = "alias chmod chown less mkdir mktemp mypy pytest rmdir touch tree tsc uniq";
 
 /// Tools that run a project's own tasks, and the tasks that by custom leave its sources alone.
 const TASK_RUNNERS: &str = "cargo go make just npm pnpm yarn bun dotnet mvn gradle";
 const HARMLESS_TASKS: &str = "test check build lint vet typecheck bench doc list ls tree";
+
+impl Command {
+    /// A process that is running: its shell has already expanded every word.
+    pub fn from_argv(
+        argv: impl IntoIterator<Item = impl Into<String>>,
+        cwd: Option<&Path>,
+    ) -> Self {
+        let words = argv.into_iter().map(|word| Word::Literal(word.into())).collect();
+        let mut command = Self { words, cwd: cwd.into(), ..Self::default() };
+        unwrap(&mut command);
+        command
+    }
+}
 
 /// Takes away `sudo` and its like, so that the real program comes first.
 pub(super) fn unwrap(command: &mut Command) {
@@ -65,6 +84,6 @@ pub(super) fn is_harmless(command: &Command) -> bool {
             let task = words.find(|word| !word.starts_with('-') && *word != "run");
             !is_clean && task.is_some_and(|task| is_among(task, HARMLESS_TASKS))
         }
-        _ => is_among(program, HARMLESS) || words.eq(["--version"]),
+        _ => is_among(program, READ_ONLY) || is_among(program, HARMLESS) || words.eq(["--version"]),
     }
 }

@@ -1,5 +1,9 @@
+use std::path::{Path, PathBuf};
+
 use proptest::prelude::*;
 
+use super::command::Heredoc;
+use super::word::Folder;
 use super::*;
 
 fn script(text: &str) -> Script {
@@ -92,6 +96,68 @@ fn everyday_commands_skip_the_parser() {
     }
     for text in ["/bin/rm a", "x>a", "git -C a reset --hard", "find -delete", "a;mv b c"] {
         assert!(may_harm(text), "{text}");
+    }
+}
+
+/// The names of the harms' variants.
+fn kinds(text: &str) -> String {
+    let name = |harm: &Harm| format!("{harm:?}").split(['(', ' ']).next().unwrap().to_owned();
+    script(text).harms().iter().map(name).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn git_commands_are_told_apart_by_what_they_do() {
+    for (text, expected) in [
+        ("git checkout --theirs a", "Discards"),
+        ("git rebase --abort", "Discards"),
+        ("git checkout main", "Discards Switches"),
+        ("git checkout -f main", "Discards Switches"),
+        ("git checkout -b new", ""),
+        ("git switch -c new main", "Switches"),
+        ("git cherry-pick -n abc", "Switches"),
+        ("git pull --rebase --autostash", "Stashes Switches AppliesStash"),
+        ("git stash", "Stashes"),
+        ("git stash push -u -m drop a", "Stashes"),
+        ("git stash pop", "AppliesStash"),
+        ("git stash clear", "DropsStash"),
+        ("git stash list", ""),
+        ("git rm -r a", "RemovesTracked"),
+        ("git rm -f a", "Discards RemovesTracked"),
+        ("git rm --cached a", ""),
+        ("git filter-repo --path a", "RewritesHistory Discards Switches"),
+        ("git reflog expire --expire=now --all", "RewritesHistory"),
+        ("git gc --prune=now", "RewritesHistory"),
+        ("git gc; git reflog -n 5; git clean -fdn", ""),
+        ("echo a >> b; echo c | tee -a d 2>> /dev/null", "Appends Appends"),
+    ] {
+        assert_eq!(kinds(text), expected, "{text}");
+        assert!(expected.is_empty() || (may_harm(text) && may_write(text)), "{text}");
+    }
+}
+
+#[test]
+fn an_unknown_program_is_known_by_its_folder() {
+    let [Harm::CannotTell { folder }] = &script("cd a && ./tidy").harms()[..] else { panic!() };
+    assert_eq!(folder.base().unwrap(), Path::new("/home/dev/p/a"));
+}
+
+#[test]
+fn effects_outside_files_are_named_in_short() {
+    let text = "git -C a push -f; python3 -m pip install x; gh pr create; curl -s x; curl -d a x
+        npm test; git push; npm publish --dry-run; sudo psql -c 'drop table a'; rsync -a . web:/srv";
+    let expected = ["git push", "pip install", "gh pr create", "curl", "psql", "rsync"];
+    assert_eq!(script(text).outside_effects(), expected);
+}
+
+#[test]
+fn a_command_is_cleared_at_a_glance_only_if_it_writes_nothing() {
+    for text in ["ls -la", "cd a && git status 2>&1 | head", "grep -E 'a|b>' c", "find . -type f"] {
+        assert!(!may_write(text), "{text}");
+    }
+    for text in
+        ["ls > a", "ls; ./x", "cat \"$(./x)\"", "find . -delete", "ls # it's\nrm 'a", "make"]
+    {
+        assert!(may_write(text), "{text}");
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Folder;
 use crate::disk;
 
 const MAX_PATTERN: usize = 8 << 10;
@@ -34,12 +33,28 @@ pub enum Place {
     Unknown(String),
 }
 
+/// The working folder of a command.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Folder {
+    Known(PathBuf),
+    /// Inside one that `mktemp` has just made.
+    Scratch,
+    #[default]
+    Unknown,
+}
+
 impl Word {
     pub fn literal(&self) -> Option<&str> {
         match self {
             Self::Literal(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// Whether `rsync` takes it for `host:path`. One letter before the colon is a drive.
+    pub(super) fn is_remote(&self) -> bool {
+        let first = self.spelling().split('/').next().unwrap_or_default();
+        first.find(':').is_some_and(|at| at > 1)
     }
 
     /// The word for showing, or for a program that matches patterns itself.
@@ -67,6 +82,11 @@ impl Folder {
             Self::Known(path) => Some(path),
             Self::Scratch | Self::Unknown => None,
         }
+    }
+
+    /// The folder itself.
+    pub fn as_place(&self) -> Place {
+        self.place(&Word::Literal(".".into()))
     }
 
     /// What a word names when seen from this folder.

@@ -9,7 +9,7 @@ use super::Reporter;
 use crate::disk;
 use crate::host::Host;
 use crate::shell::{
-    self, Discard, Find, Harm, Landing, Place, Script, Surroundings, Transfer, Work,
+    self, Discard, Find, Harm, Place, Placement, Script, Surroundings, Transfer, Work,
 };
 use crate::timeline::{Action, Among, Effect, Event, Fact, Prompt, Reach, Target};
 
@@ -90,7 +90,14 @@ impl Reporter<'_> {
                 };
                 on(effect, self.discarded(discard)).into_iter().map(|it| it.among(among)).collect()
             }
-            Harm::CannotTell => Vec::new(),
+            Harm::Appends(_)
+            | Harm::RemovesTracked(_)
+            | Harm::Stashes { .. }
+            | Harm::AppliesStash { .. }
+            | Harm::DropsStash { .. }
+            | Harm::Switches { .. }
+            | Harm::RewritesHistory { .. }
+            | Harm::CannotTell { .. } => Vec::new(),
         }
     }
 
@@ -117,11 +124,11 @@ impl Reporter<'_> {
         let landing = |from: &Place| {
             let from = self.local(from).filter(|_| matches!(from, Place::Path(_)))?;
             let inside = to.join(from.file_name()?);
-            let is_inside = match transfer.landing {
-                Landing::Inside => true,
-                Landing::Onto => false,
+            let is_inside = match transfer.placement {
+                Placement::Inside => true,
+                Placement::Onto => false,
                 // A folder that was renamed is a folder now too, but holds nothing of its old name.
-                Landing::Either => {
+                Placement::Either => {
                     inside.exists() || (from.extension().is_some() && (has_slash || to.is_dir()))
                 }
             };

@@ -70,8 +70,11 @@ fn is_the_users(file: &DeletedFile, host: &Host) -> bool {
 }
 
 fn holds_work(folder: &Path, host: &Host) -> bool {
-    let is_cache = |part: &OsStr| disk::is_rebuildable(part) || CACHES.iter().any(|it| part == *it);
-    if folder.strip_prefix(&host.home).unwrap_or(folder).iter().any(is_cache) {
+    let is_cache = |part: &OsStr| CACHES.iter().any(|it| part == *it);
+    let project = disk::work_tree_around(folder).unwrap_or(&host.home);
+    if disk::build_folder(folder, project).is_some()
+        || folder.strip_prefix(&host.home).unwrap_or(folder).iter().any(is_cache)
+    {
         return false;
     }
     // Someone who runs unlose in a folder such as `/var/www` keeps work there.

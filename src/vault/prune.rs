@@ -142,7 +142,7 @@ impl Vault {
         let successor = match (next, path.symlink_metadata()) {
             (Some(next), _) if next.digest == record.digest => return Sequel::WorkedOn,
             (Some(next), _) => self.object(next.digest),
-            (None, Err(_)) if path.iter().any(disk::is_rebuildable) => return Sequel::Replaced,
+            (None, Err(_)) if is_build_output(path) => return Sequel::Replaced,
             (None, Err(_)) => return Sequel::Gone,
             (None, Ok(_)) if record.is_on_disk() => return Sequel::Intact,
             (None, Ok(_)) => path.to_owned(),
@@ -209,4 +209,10 @@ fn thin(file: &Path, batch: &Batch, keep: &HashSet<Digest>, has_expired: bool) -
         .chain(batch.uncopied.iter().cloned().map(StoredPath).map(Line::Uncopied));
     let lines = lines.map(|line| serde_json::to_string(&line)).collect::<Result<Vec<_>, _>>()?;
     durable::write(file, lines.join("\n").as_bytes())
+}
+
+/// Outside git nothing tells where the project begins, so only the nearest folder counts.
+fn is_build_output(file: &Path) -> bool {
+    let root = disk::work_tree_around(file).or(file.ancestors().nth(2));
+    disk::is_build_output(file, root.unwrap_or(file))
 }

@@ -38,14 +38,13 @@ const LINE_LIMIT: usize = 60;
 /// A target that the process is removing or replacing.
 pub fn threatened_by(process: &Process, targets: &Targets) -> Option<PathBuf> {
     let program = Program::of(process);
-    let places = if program.name == "git" {
-        // Git moves to the top of its work tree before it changes anything there.
-        Vec::from_iter(process.cwd.clone().filter(|_| moves_work_tree(&program)))
-    } else {
-        let argv = process.args.iter().map(|arg| arg.to_string_lossy());
-        let harms = shell::Command::from_argv(argv, process.cwd.as_deref()).harms();
-        harms.iter().flat_map(Harm::reach).collect()
-    };
+    let argv = process.args.iter().map(|arg| arg.to_string_lossy());
+    let harms = shell::Command::from_argv(argv, process.cwd.as_deref()).harms();
+    let mut places: Vec<_> = harms.iter().flat_map(Harm::reach).collect();
+    if program.name == "git" && !places.is_empty() {
+        // Git has left the folder that its arguments start from, for the top of its work tree.
+        places = Vec::from_iter(process.cwd.clone());
+    }
     targets.first_met(places)
 }
 
@@ -68,26 +67,5 @@ pub fn line(process: &Process) -> String {
     match line.char_indices().nth(LINE_LIMIT) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,
-    }
-}
-
-fn moves_work_tree(git: &Program) -> bool {
-    let mut args = git.args.iter().map(|arg| arg.to_str().unwrap_or_default());
-    let verb = loop {
-        match args.next() {
-            Some("-C" | "-c" | "--git-dir" | "--work-tree") => drop(args.next()),
-            Some(option) if option.starts_with('-') => {}
-            verb => break verb.unwrap_or_default(),
-        }
-    };
-    match verb {
-        "checkout" | "switch" | "rebase" | "merge" | "pull" | "revert" | "cherry-pick" | "am" => {
-            true
-        }
-        "reset" => git.has(&["--hard", "--merge", "--keep"]),
-        "restore" => !git.has(&["--staged", "-S"]) || git.has(&["--worktree", "-W"]),
-        "clean" | "rm" => !git.has(&["--dry-run", "--cached"]) && !git.has_letter('n'),
-        "stash" => !matches!(args.next(), Some("list" | "show" | "drop" | "clear" | "create")),
-        _ => false,
     }
 }

@@ -14,6 +14,11 @@ const STAGED: Status = Status::INDEX_MODIFIED.union(Status::INDEX_TYPECHANGE);
 
 impl Blast {
     pub(super) fn discard(&mut self, discard: &Discard) {
+        // What a merge left is not told from work done since, so all is copied and nothing asked.
+        if discard.work == Work::Unfinished {
+            self.is_unsure = true;
+            return;
+        }
         let fate = Fate::Discarded;
         let mut paths: Vec<_> =
             discard.paths.iter().flat_map(|place| self.pathspec(place)).collect();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Blast, Fate, places};
 use crate::disk;
-use crate::shell::{Candidate, Effect, Find, Place};
+use crate::shell::{Find, FindAction, FoundEntry, Place};
 
 impl Blast {
     pub(super) fn find(&mut self, find: &Find) {
@@ -31,20 +31,20 @@ impl Blast {
                 _ => 'f',
             };
             let age_in_seconds = self.now.duration_since(disk::modified(&metadata)).as_secs();
-            let candidate =
-                Candidate { path: &spelled, kind, size: metadata.len(), age_in_seconds, depth };
-            let verdict = find.judge(&candidate);
+            let entry =
+                FoundEntry { path: &spelled, kind, size: metadata.len(), age_in_seconds, depth };
+            let outcome = find.outcome_for(&entry);
             // `rm` refuses `.`, and goes on to what is in it.
             let takes_tree =
-                verdict.effect == Some(Effect::RemoveTree) && spelled.file_name().is_some();
+                outcome.action == Some(FindAction::RemoveTree) && spelled.file_name().is_some();
             if takes_tree {
                 self.take(path, true, &[]);
             } else if kind != 'd' {
-                let fate = verdict
-                    .effect
-                    .map(|it| if it == Effect::Edit { Fate::Changed } else { Fate::Deleted });
+                let fate = outcome
+                    .action
+                    .map(|it| if it == FindAction::Edit { Fate::Changed } else { Fate::Deleted });
                 fate.into_iter().for_each(|fate| self.add(path.clone(), &metadata, fate));
-            } else if !verdict.is_pruned && depth < find.max_depth && !self.passes_over(&path) {
+            } else if !outcome.is_pruned && depth < find.max_depth && !self.passes_over(&path) {
                 waiting.extend(self.list(&path).into_iter().filter_map(|(child, metadata)| {
                     let spelled = spelled.join(child.file_name()?);
                     Some((child, spelled, metadata, depth + 1))

@@ -106,7 +106,14 @@ impl Blast {
                 Harm::Copies(transfer) => blast.transfer(transfer, false),
                 Harm::Finds(find) => blast.find(find),
                 Harm::Discards(discard) => blast.discard(discard),
-                Harm::CannotTell => blast.is_unsure = true,
+                Harm::CannotTell { .. } => blast.is_unsure = true,
+                Harm::Appends(_)
+                | Harm::RemovesTracked(_)
+                | Harm::Stashes { .. }
+                | Harm::AppliesStash { .. }
+                | Harm::DropsStash { .. }
+                | Harm::Switches { .. }
+                | Harm::RewritesHistory { .. } => {}
             }
         }
         blast
@@ -226,8 +233,9 @@ impl Blast {
         if is_virtual || !(metadata.is_file() || metadata.is_symlink()) {
             return;
         }
-        let is_rebuildable = rebuildable::is_by_product(&path)
-            || path.parent().is_some_and(|folder| self.rebuildable.holds(folder, &self.cwd));
+        let is_rebuildable = path.parent().is_some_and(|folder| {
+            disk::is_build_output(&path, folder) || self.rebuildable.holds(folder, &self.cwd)
+        });
         let new = Victim { is_rebuildable, ..Victim::new(path.clone(), metadata, fate) };
         let victim = self.victims.entry(path).or_insert(new);
         victim.fate = victim.fate.max(fate);

@@ -15,9 +15,7 @@ impl Judge {
     ///
     /// The names of the working folder and of those above it do not count: `~/build/app` is work.
     pub fn holds(&mut self, folder: &Path, cwd: &Path) -> bool {
-        let named =
-            folder.ancestors().filter(|it| it.file_name().is_some_and(disk::is_rebuildable));
-        let Some(outermost) = named.filter(|it| !cwd.starts_with(it)).last() else { return false };
+        let Some(outermost) = disk::build_folder(folder, cwd) else { return false };
         *self.0.entry(outermost.to_owned()).or_insert_with(|| !holds_work(outermost))
     }
 }
@@ -28,8 +26,4 @@ fn holds_work(folder: &Path) -> bool {
     let has_projects = || children.chain([folder.to_owned()]).any(|it| it.join(".git").exists());
     (!is_for_packages && has_projects())
         || WorkTree::around(folder).is_ok_and(|tree| tree.is_some_and(|tree| tree.tracks(folder)))
-}
-
-pub(super) fn is_by_product(file: &Path) -> bool {
-    file.ends_with(".DS_Store") || file.extension().is_some_and(|it| it == "pyc" || it == "o")
 }

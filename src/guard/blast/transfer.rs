@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::{Blast, Fate, places};
 use crate::disk;
-use crate::shell::{Landing, Place, Transfer};
+use crate::shell::{Place, Placement, Transfer};
 
 impl Blast {
     pub(super) fn transfer(&mut self, transfer: &Transfer, is_move: bool) {
         let fate = if transfer.mirrors { Fate::Deleted } else { Fate::Changed };
         let destination = self.expand(&transfer.to, fate).pop();
         let Some(destination) = destination else { return };
-        let is_inside = match transfer.landing {
-            Landing::Inside => true,
-            Landing::Onto => false,
-            Landing::Either => destination.is_dir() || destination.to_string_lossy().ends_with('/'),
+        let is_inside = match transfer.placement {
+            Placement::Inside => true,
+            Placement::Onto => false,
+            Placement::Either => {
+                destination.is_dir() || destination.to_string_lossy().ends_with('/')
+            }
         };
         for source in &transfer.from {
             if matches!(source, Place::Unknown(_) | Place::Scratch) && !is_inside {

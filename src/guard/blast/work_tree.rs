@@ -73,14 +73,10 @@ impl WorkTree {
 
     /// The modified and untracked files, without a build's output that nobody has ignored yet.
     pub fn uncommitted(&self) -> Result<Vec<PathBuf>, git2::Error> {
-        let is_output = |path: &Path| {
-            path.strip_prefix(&self.root)
-                .is_ok_and(|inside| inside.iter().any(disk::is_rebuildable))
-        };
         let work = self
             .statuses(true)?
             .into_iter()
-            .filter(|(path, it)| !(it.is_wt_new() && is_output(path)));
+            .filter(|(path, it)| !(it.is_wt_new() && disk::is_build_output(path, &self.root)));
         Ok(work.map(|(path, _)| path).collect())
     }
 

@@ -145,7 +145,7 @@ impl Run {
     /// What a program of its own did is known only from the client's diff.
     fn report_event(&self, replay: &Replay, ran: Ran, script: &Script) {
         let harms = script.harms();
-        if !harms.iter().all(|harm| matches!(harm, Harm::CannotTell)) {
+        if !harms.iter().all(|harm| matches!(harm, Harm::CannotTell { .. } | Harm::Appends(_))) {
             return replay.store.ran(ran);
         }
         let reach = diff::reach(replay, &self.diff);
@@ -173,7 +173,8 @@ impl Run {
 /// A removal needs no forgetting, as whatever brings the file back is seen in its turn.
 fn forget_changed(replay: &mut Replay, command: &Command) {
     let changes = command.harms().into_iter().filter(|harm| match harm {
-        Harm::Removes { .. } => false,
+        Harm::Removes { .. } | Harm::RemovesTracked(_) => false,
+        Harm::Stashes { .. } | Harm::AppliesStash { .. } | Harm::Switches { .. } => false,
         Harm::Finds(find) => !find.removes,
         _ => true,
     });

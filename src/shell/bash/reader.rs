@@ -9,7 +9,9 @@ use std::path::PathBuf;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::{Command, Folder, Runs, Script, Surroundings, Word, programs};
+use crate::shell::command::{Command, Runs, Script, Surroundings};
+use crate::shell::programs;
+use crate::shell::word::{Folder, Word};
 
 const MAX_TEXT: usize = 8 << 20;
 const MAX_DEPTH: usize = 150;
@@ -20,9 +22,9 @@ const MAX_PARSER_REPORTS: usize = 20_000;
 
 pub(super) struct Reader<'a> {
     pub surroundings: Surroundings<'a>,
-    pub shell: Shell,
+    pub shell: ShellState,
     pub script: Script,
-    pub flow: Setting,
+    pub position: Position,
     /// Folders that the script has made so far.
     pub made: Vec<PathBuf>,
     depth: usize,
@@ -31,7 +33,7 @@ pub(super) struct Reader<'a> {
 
 /// What a subshell inherits and cannot change for its parent.
 #[derive(Clone, Default)]
-pub(super) struct Shell {
+pub(super) struct ShellState {
     pub cwd: Folder,
     pub previous_cwd: Folder,
     pub pushed: Vec<Folder>,
@@ -44,7 +46,7 @@ pub(super) struct Shell {
 
 /// What the statements around a command do to it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Setting {
+pub(super) struct Position {
     pub piped: bool,
     pub fed: bool,
     pub runs: Runs,
@@ -54,9 +56,9 @@ impl<'a> Reader<'a> {
     pub fn new(surroundings: Surroundings<'a>) -> Self {
         let mut reader = Self {
             surroundings,
-            shell: Shell { cwd: surroundings.cwd.into(), ..Shell::default() },
-            script: Script::default(),
-            flow: Setting::default(),
+            shell: ShellState { cwd: surroundings.cwd.into(), ..ShellState::default() },
+            script: Script { cwd: surroundings.cwd.into(), ..Script::default() },
+            position: Position::default(),
             made: Vec::new(),
             depth: 0,
             steps: 0,
@@ -158,7 +160,10 @@ impl<'a> Reader<'a> {
         if is_or {
             self.in_branch(read);
         } else {
-            self.within(Setting { runs: self.flow.runs.max(Runs::OnSuccess), ..self.flow }, read);
+            self.within(
+                Position { runs: self.position.runs.max(Runs::OnSuccess), ..self.position },
+                read,
+            );
         }
     }
 
@@ -166,9 +171,9 @@ impl<'a> Reader<'a> {
         let stages: Vec<_> = children(node).collect();
         for (at, &stage) in stages.iter().enumerate() {
             let is_last = at + 1 == stages.len();
-            let (piped, fed) = (self.flow.piped || !is_last, self.flow.fed || at > 0);
+            let (piped, fed) = (self.position.piped || !is_last, self.position.fed || at > 0);
             let redirects = if is_last { redirects } else { &[] };
-            self.within(Setting { piped, fed, ..self.flow }, |reader| {
+            self.within(Position { piped, fed, ..self.position }, |reader| {
                 reader.in_subshell(|reader| reader.with_redirects(stage, redirects, source));
             });
         }
@@ -192,7 +197,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn run(&mut self, words: Vec<Word>, redirects: &[Node], source: &str) {
-        let Setting { piped, fed, runs } = self.flow;
+        let Position { piped, fed, runs } = self.position;
         let cwd = self.shell.cwd.clone();
         let mut command = Command { words, cwd, piped, fed, runs, ..Command::default() };
         redirects.iter().for_each(|redirect| self.attach(*redirect, &mut command, source));
@@ -235,9 +240,9 @@ impl<'a> Reader<'a> {
             self.words(&listed, source)
         };
         for value in values {
-            let runs = if value.literal().is_some() { self.flow.runs } else { Runs::Perhaps };
+            let runs = if value.literal().is_some() { self.position.runs } else { Runs::Perhaps };
             self.shell.variables.insert(name.into(), vec![value]);
-            self.within(Setting { runs, ..self.flow }, |reader| reader.visit(body, source));
+            self.within(Position { runs, ..self.position }, |reader| reader.visit(body, source));
         }
     }
 
@@ -258,7 +263,7 @@ impl<'a> Reader<'a> {
     /// Reads the commands of `$(…)`, and gives their output in the few cases where it is plain.
     pub fn substitute(&mut self, node: Node, source: &str) -> Option<Word> {
         let first = self.script.commands.len();
-        self.within(Setting { piped: true, fed: false, ..self.flow }, |reader| {
+        self.within(Position { piped: true, fed: false, ..self.position }, |reader| {
             reader.in_subshell(|reader| reader.sequence(node, source));
         });
         let [command] = &self.script.commands[first..] else { return None };
@@ -283,10 +288,10 @@ impl<'a> Reader<'a> {
         Some(vec![Word::Literal(text?.into())])
     }
 
-    pub fn within(&mut self, flow: Setting, read: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.flow, flow);
+    pub fn within(&mut self, position: Position, read: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.position, position);
         read(self);
-        self.flow = outer;
+        self.position = outer;
     }
 
     pub fn in_subshell(&mut self, read: impl FnOnce(&mut Self)) {
@@ -300,7 +305,7 @@ impl<'a> Reader<'a> {
     fn in_branch(&mut self, read: impl FnOnce(&mut Self)) {
         let before = self.shell.clone();
         self.steps += before.variables.len() / 10;
-        self.within(Setting { runs: Runs::Perhaps, ..self.flow }, read);
+        self.within(Position { runs: Runs::Perhaps, ..self.position }, read);
         if self.shell.cwd != before.cwd {
             self.shell.cwd = Folder::Unknown;
         }

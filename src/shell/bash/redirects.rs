@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, Setting, children, text_of};
-use super::{Command, Flow, Heredoc, Redirect};
+use super::reader::{Position, Reader, children, text_of};
+use crate::shell::command::{Command, Flow, Heredoc, Redirect};
+use crate::shell::word::Word;
 
 impl Reader<'_> {
     pub(super) fn redirected(&mut self, node: Node, outer: &[Node], source: &str) {
@@ -18,13 +19,15 @@ impl Reader<'_> {
         redirects.extend(outer);
         // The grammar puts the rest of the line inside the heredoc.
         let pipe = heredoc.and_then(|heredoc| children(heredoc).find(|n| n.kind() == "pipeline"));
-        let flow = Setting { piped: self.flow.piped || pipe.is_some(), ..self.flow };
-        self.within(flow, |reader| match body {
+        let position = Position { piped: self.position.piped || pipe.is_some(), ..self.position };
+        self.within(position, |reader| match body {
             Some(body) => reader.with_redirects(body, &redirects, source),
             None => reader.run(Vec::new(), &redirects, source),
         });
         if let Some(pipe) = pipe {
-            self.within(Setting { fed: true, ..self.flow }, |reader| reader.visit(pipe, source));
+            self.within(Position { fed: true, ..self.position }, |reader| {
+                reader.visit(pipe, source)
+            });
         }
         let part = |field| heredoc?.child_by_field_name(field);
         if let (Some(operator), Some(right)) = (part("operator"), part("right")) {
@@ -41,8 +44,8 @@ impl Reader<'_> {
             "redirected_statement" => self.redirected(node, redirects, source),
             _ => {
                 self.run(Vec::new(), redirects, source);
-                let flow = Setting { piped: true, ..self.flow };
-                self.within(flow, |reader| reader.visit(node, source));
+                let position = Position { piped: true, ..self.position };
+                self.within(position, |reader| reader.visit(node, source));
             }
         }
     }
@@ -78,7 +81,7 @@ impl Reader<'_> {
     }
 }
 
-fn to_file(redirect: Node, file: super::Word, source: &str) -> Option<Redirect> {
+fn to_file(redirect: Node, file: Word, source: &str) -> Option<Redirect> {
     let operator = redirect.children(&mut redirect.walk()).find(|part| !part.is_named())?;
     let is_descriptor = |text: &str| text == "-" || text.parse::<u32>().is_ok();
     let (usual, flow) = match operator.kind() {

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::Word;
 use super::reader::{Reader, children, text_of};
+use crate::shell::word::Word;
 
 /// The most words that the braces of one word may make.
 const MAX_ALTERNATIVES: usize = 10_000;

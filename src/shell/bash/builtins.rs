@@ -1,8 +1,9 @@
 //! Commands that change the shell itself, or that are more shell.
 
-use super::options::Options;
-use super::reader::{Reader, Setting, unknown};
-use super::{Command, Folder, Word};
+use super::reader::{Position, Reader, unknown};
+use crate::shell::command::Command;
+use crate::shell::options::Options;
+use crate::shell::word::{Folder, Word};
 
 const SHELLS: &[&str] = &["bash", "sh", "zsh", "dash", "ksh"];
 
@@ -18,7 +19,7 @@ impl Reader<'_> {
         if !command.redirects.is_empty() {
             self.script.commands.push(Command { words: Vec::new(), heredoc: None, ..command });
         }
-        self.within(Setting { piped, ..self.flow }, |reader| {
+        self.within(Position { piped, ..self.position }, |reader| {
             if is_process {
                 reader.in_subshell(|reader| {
                     reader.shell.cwd = cwd;
