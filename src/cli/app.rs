@@ -2,18 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use clap::CommandFactory;
-
 use super::context::note;
-use super::{Cli, Context, Exit, Failure, lost, search};
+use super::{Context, Exit, Failure, lost, search};
 use crate::tui;
 use crate::words::{Words, say};
 
 pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
     let Context { host, words, filter, .. } = context;
-    if let Some(command) = text.first().and_then(|word| command_like(word)) {
-        note(&say!(words, "meant-command", text = text.join(" "), command = command));
-    }
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && host.var("TERM") != Some("dumb".as_ref());
@@ -37,9 +32,10 @@ pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
 }
 
 /// Any word that is no command is a search, so a mistyped command needs pointing out.
-fn command_like(word: &str) -> Option<String> {
-    let cli = Cli::command();
-    let mut commands = cli.get_subcommands().map(clap::Command::get_name);
-    let word = word.to_lowercase();
-    commands.find(|command| strsim::osa_distance(command, &word) <= 1).map(Into::into)
+pub fn point_out_typo(text: &[String], unlose: &clap::Command, words: &Words) {
+    let Some(word) = text.first().map(|word| word.to_lowercase()) else { return };
+    let mut commands = unlose.get_subcommands().map(clap::Command::get_name);
+    if let Some(command) = commands.find(|command| strsim::osa_distance(command, &word) <= 1) {
+        note(&say!(words, "meant-command", text = text.join(" "), command = command));
+    }
 }

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Exit, Failure};
+use super::{Exit, Failure};
 
 /// Print a script that teaches a shell to complete unlose's commands
 #[derive(clap::Args)]
@@ -13,18 +12,17 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Exit, Failure> {
+pub fn run(args: Args, mut unlose: clap::Command) -> Result<Exit, Failure> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "unlose", &mut script);
+    clap_complete::generate(args.shell, &mut unlose, "unlose", &mut script);
     std::io::stdout().write_all(&script)?;
     Ok(Exit::Done)
 }
 
 /// One page for everything. The generator's own list of commands points to a page for each,
 /// which a program that is a single file does not install.
-pub fn man() -> Result<Exit, Failure> {
-    let unlose = Cli::command();
+pub fn man(unlose: &clap::Command) -> Result<Exit, Failure> {
     let (man, mut page) = (Man::new(unlose.clone()), Vec::new());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;

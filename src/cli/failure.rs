@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::words::{Words, say};
@@ -40,7 +40,8 @@ impl Failure {
                 (Exit::Error, say!(words, "output-failed", reason = error.to_string()))
             }
         };
-        super::context::note(&message);
+        // With standard error gone there is nobody to tell.
+        let _ = writeln!(io::stderr(), "{message}");
         exit
     }
 }

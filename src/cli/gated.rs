@@ -151,7 +151,7 @@ impl Passage<'_> {
         };
         let nobody = Survey::default();
         let json = PlanJson::new(self.plan, Status::Done, &nobody, None);
-        self.show(json.with_aftermath(&receipt.aftermath), |out| {
+        self.show(json.with_cleanup(&receipt.cleanup), |out| {
             words.receipt(&receipt).iter().try_for_each(|line| writeln!(out, "{line}"))?;
             plan_text::print_shortfall(out, self.context, self.plan, SCREENFUL)?;
             match receipt.purpose {
@@ -179,7 +179,7 @@ impl Passage<'_> {
             survey.blockers.clone_from(blockers);
         }
         let json = PlanJson::new(self.plan, Status::Refused, &survey, Some(refusal));
-        self.show(json.with_aftermath(&stopped.aftermath), |out| {
+        self.show(json.with_cleanup(&stopped.cleanup), |out| {
             plan_text::print_survey(out, words, &survey)
         })?;
         Err(Failure::Told(Exit::Refused, lines.join("\n")))

@@ -30,7 +30,7 @@ mod writers;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use context::Context;
 use failure::{Exit, Failure};
@@ -91,7 +91,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
     let deleted_cwd = Some(host.cwd.clone()).filter(|cwd| !cwd.exists());
     let outcome = options.into_context(host, &words).and_then(|context| match command {
         Some(command) => command.run(&context),
-        None => app::run(text, &context),
+        None => {
+            app::point_out_typo(&text, &Cli::command(), &context.words);
+            app::run(text, &context)
+        }
     });
     let exit = outcome.unwrap_or_else(|failure| failure.report(&words));
     if let Some(cwd) = deleted_cwd.filter(|cwd| cwd.exists()) {
@@ -120,8 +123,8 @@ impl Command {
             Self::Sources => sources::run(context),
             Self::Writers(args) => writers::run(args, context),
             Self::Demo => demo::run(context),
-            Self::Completions(args) => completions::run(args),
-            Self::Man => completions::man(),
+            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Man => completions::man(&Cli::command()),
         }
     }
 }

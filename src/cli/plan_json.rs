@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::writers::Finding;
 use crate::content::Digest;
-use crate::restore::{Action, Aftermath, Caveat, FileRequest, Obstacle, Plan, Refusal, Row, Saved};
+use crate::restore::{Action, Caveat, Cleanup, FileRequest, Obstacle, Plan, Refusal, Row, Saved};
 use crate::timeline::{Fidelity, Id};
 use crate::writers::Survey;
 
@@ -95,7 +95,7 @@ impl<'a> PlanJson<'a> {
         }
     }
 
-    pub fn with_aftermath(self, Aftermath { late_writes, leftovers }: &'a Aftermath) -> Self {
+    pub fn with_cleanup(self, Cleanup { late_writes, leftovers }: &'a Cleanup) -> Self {
         let late = |(path, id): &'a (PathBuf, Id)| LateWrite { path: text(path), id: id.as_str() };
         Self {
             late_writes: late_writes.iter().map(late).collect(),

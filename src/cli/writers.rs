@@ -9,7 +9,7 @@ use super::context::print_json;
 use super::listing::stdout;
 use super::{Context, Exit, Failure};
 use crate::words::say;
-use crate::writers::{self, BlindSpot, Blocker, Note, Session, State, Survey, Targets};
+use crate::writers::{self, Activity, BlindSpot, Blocker, Note, Session, Survey, Targets};
 
 /// Show who may write to a file or folder, and every running agent session
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ enum Row<'s> {
         pid: u32,
         agent: &'static str,
         name: Option<&'s str>,
-        state: State,
+        state: Activity,
         folder: Option<Cow<'s, str>>,
         started: Timestamp,
         /// The id of a background session.

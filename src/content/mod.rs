@@ -5,6 +5,7 @@ mod landmarks;
 mod line_pool;
 mod splice;
 mod tolerance;
+mod wording;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -18,6 +19,7 @@ pub use digest::Digest;
 pub use landmarks::Landmarks;
 pub use line_pool::{LineNumber, LinePool, Lines};
 pub use tolerance::Tolerance;
+pub use wording::Wording;
 
 use self::splice::Splice;
 use crate::{disk, text};

@@ -3,20 +3,17 @@
 use std::borrow::Cow;
 
 use memchr::memchr;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Content;
 
 /// The differences to overlook, because a log may have made them in a file's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tolerance {
     /// Line endings, byte order mark and encoding.
     #[default]
-    #[serde(rename = "spelling")]
     LineEnds,
     /// Those, and also white space at either end and tabs that indent.
-    #[serde(rename = "spacing")]
     WhiteSpace,
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::blast::Victim;
 use super::{Guard, Task};
 use crate::disk;
-use crate::vault::{Keeper, Occasion, Record};
+use crate::vault::{BatchWriter, Occasion, Record};
 
 /// Claude Code lets the call run if the hook takes too long, so we stop well before that.
 const LONGEST: Duration = Duration::from_secs(super::setup::TIMEOUT_SECONDS * 2 / 3);
@@ -24,7 +24,7 @@ pub struct Budget {
 }
 
 struct Job {
-    keeper: Keeper,
+    writer: BatchWriter,
     /// Each with its place among the victims.
     files: Vec<(usize, PathBuf)>,
     next: AtomicUsize,
@@ -45,12 +45,12 @@ impl Guard<'_> {
     ) -> Vec<Option<Record>> {
         let mut records = vec![None; victims.len()];
         let deadline = Instant::now() + budget.time;
-        let keeper = (!victims.is_empty()).then(|| self.vault.keeper(occasion));
-        let Some(keeper) = keeper.and_then(|keeper| self.failures.check(Task::Copy, keeper)) else {
+        let writer = (!victims.is_empty()).then(|| self.vault.batch_writer(occasion));
+        let Some(writer) = writer.and_then(|writer| self.failures.check(Task::Copy, writer)) else {
             return records;
         };
         let files = self.affordable(victims, budget.bytes);
-        let job = Arc::new(Job { keeper, files, next: AtomicUsize::new(0) });
+        let job = Arc::new(Job { writer, files, next: AtomicUsize::new(0) });
 
         // The threads are never joined: one huge file or a hung disk must not hold up the answer.
         let (sender, results) = mpsc::channel();
@@ -61,7 +61,7 @@ impl Guard<'_> {
             let spawned = std::thread::Builder::new().spawn(move || {
                 while let Some((place, path)) =
                     job.files.get(job.next.fetch_add(1, Ordering::Relaxed))
-                    && sender.send((*place, job.keeper.keep_file(path))).is_ok()
+                    && sender.send((*place, job.writer.keep_file(path))).is_ok()
                 {}
             });
             self.failures.check(Task::Copy, spawned);
@@ -82,7 +82,7 @@ impl Guard<'_> {
         let uncopied =
             victims.iter().zip(&records).filter(|(it, copy)| copy.is_none() && !it.is_rebuildable);
         let named =
-            uncopied.take(MAX_NAMED).try_for_each(|(it, _)| job.keeper.note_uncopied(&it.path));
+            uncopied.take(MAX_NAMED).try_for_each(|(it, _)| job.writer.note_uncopied(&it.path));
         self.failures.check(Task::Copy, named);
         self.note_growth(records.iter().flatten().map(|record| record.size).sum());
         records

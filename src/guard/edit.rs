@@ -10,8 +10,8 @@ use super::notes::{Entry, Key};
 use super::question::Changer;
 use super::request::Edit;
 use super::{Guard, Question, Task, Via, setup};
+use crate::content::Wording;
 use crate::content::{Digest, LOAD_LIMIT};
-use crate::timeline::Wording;
 use crate::vault::Why;
 use crate::{disk, text};
 

@@ -75,8 +75,8 @@ impl Host {
         host.vars = vars;
         if !confined {
             host.reach = Reach::Machine;
-            host.map =
-                Wsl::detect(&host).map_or_else(|| PathMap::around(&host.home), PathMap::inside);
+            host.map = Wsl::detect(host.var("WSL_DISTRO_NAME"))
+                .map_or_else(|| PathMap::around(&host.home), PathMap::inside);
             if let Some(dirs) = directories::BaseDirs::new() {
                 host.data_dir = dirs.data_local_dir().join("unlose");
                 host.config_dir = dirs.config_dir().join("unlose");
@@ -122,6 +122,13 @@ impl Host {
     /// The folder that a variable moves a store to, if that folder is within reach.
     pub(crate) fn folder_var(&self, name: &str) -> Option<PathBuf> {
         Some(self.absolute(Path::new(self.var(name)?))).filter(|folder| self.reaches(folder))
+    }
+
+    /// From inside WSL, the user's home folders on the Windows side.
+    pub(crate) fn windows_profiles(&self) -> Vec<PathBuf> {
+        let Some(wsl) = self.map.wsl() else { return Vec::new() };
+        let named = self.var("USERPROFILE").and_then(|profile| self.map.local(profile));
+        wsl.profiles(named, self.var("PATH").unwrap_or_default())
     }
 
     /// Whether stores at this place belong to the run.

@@ -1,10 +1,10 @@
 //! Linux inside Windows, where a user's files and stores lie on both sides.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::Host;
 use crate::disk;
 
 const SETTINGS: &str = "/etc/wsl.conf";
@@ -29,8 +29,8 @@ impl Wsl {
         Self { mount_root, distro, letters: OnceLock::new() }
     }
 
-    pub(super) fn detect(host: &Host) -> Option<Self> {
-        let distro = host.var("WSL_DISTRO_NAME").map(|name| name.to_string_lossy().into_owned());
+    pub(super) fn detect(distro: Option<&OsStr>) -> Option<Self> {
+        let distro = distro.map(|name| name.to_string_lossy().into_owned());
         let has_its_kernel =
             || read_text(KERNEL_RELEASE).is_some_and(|it| it.to_lowercase().contains("microsoft"));
         (cfg!(target_os = "linux") && (distro.is_some() || has_its_kernel())).then(|| {
@@ -68,13 +68,11 @@ impl Wsl {
 
     /// The user's home folder on Windows, whose name need not be that of the Linux user.
     /// Where nothing points at it, all that can be entered: Windows locks other people's.
-    pub(crate) fn profiles(&self, host: &Host) -> Vec<PathBuf> {
-        let named = host.var("USERPROFILE").and_then(|profile| host.map.local(profile));
+    pub(super) fn profiles(&self, named: Option<PathBuf>, search_path: &OsStr) -> Vec<PathBuf> {
         // WSL appends the PATH of Windows, which leads into the profile.
-        let on_path =
-            std::env::split_paths(host.var("PATH").unwrap_or_default()).filter_map(|folder| {
-                Some(folder.ancestors().find(|it| it.ends_with("AppData"))?.parent()?.into())
-            });
+        let on_path = std::env::split_paths(search_path).filter_map(|folder| {
+            Some(folder.ancestors().find(|it| it.ends_with("AppData"))?.parent()?.into())
+        });
         let is_profile = |folder: &PathBuf| {
             self.split_drive(folder).is_some() && fs::read_dir(folder.join("AppData")).is_ok()
         };
@@ -119,7 +117,10 @@ fn mount_root(settings: &str) -> Option<PathBuf> {
 mod tests {
     use super::*;
     #[cfg(unix)]
-    use crate::{host::PathMap, testing::TestHome};
+    use crate::{
+        host::{Host, PathMap},
+        testing::TestHome,
+    };
 
     #[test]
     fn the_mount_root_is_read_as_people_write_it() {
@@ -137,7 +138,7 @@ mod tests {
         let mut host = home.host();
         host.map = PathMap::inside(Wsl::new(home.path("mnt"), None));
         let profiles = |host: &Host| {
-            let mut profiles = host.map.wsl().unwrap().profiles(host);
+            let mut profiles = host.windows_profiles();
             profiles.sort();
             profiles
         };

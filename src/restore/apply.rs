@@ -11,16 +11,17 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use super::swap::{Beside, Renames};
-use super::sweep::sweep;
-use super::{Aftermath, Cause, Cleared, Gate, Held, Observer, Plan, Progress, Purpose};
+use super::cleanup::clean_up;
+use super::swap::{Renames, TempNames};
+use super::{Cause, Cleanup, Cleared, FileData, Gate, Observer, Plan, Progress, Purpose};
 use super::{Receipt, Refusal, Row, Step, Stopped, Written, undo, write};
 use crate::content::LoadError;
 use crate::disk;
 use crate::host::Host;
-use crate::timeline::{Fidelity, Id};
-use crate::vault::journal::{Change, Entry, Page, Stage, State};
-use crate::vault::{Keeper, Occasion, Record, Vault, VaultError, Why, durable};
+use crate::timeline::Id;
+use crate::vault::journal::{Change, Entry, EntryFile, FileState, Stage};
+use crate::vault::stored::Fidelity;
+use crate::vault::{BatchWriter, Occasion, Record, Vault, VaultError, Why, durable};
 
 /// How long to wait for another restore to end.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
@@ -53,63 +54,67 @@ struct Run<'a> {
     rows: Vec<&'a Row>,
     host: &'a Host,
     observer: Observer<'a>,
-    page: Page,
+    entry_file: EntryFile,
     entry: Entry,
     /// Where the entry stood before this run, if there was one.
     found_at: Option<Stage>,
-    /// Held throughout, so that nothing is pruned before the journal claims it.
-    keeper: Keeper,
+    /// FileData throughout, so that nothing is pruned before the journal claims it.
+    writer: BatchWriter,
     /// How many rows, from the first, have been carried out.
     changed: usize,
-    aftermath: Aftermath,
+    cleanup: Cleanup,
 }
 
 impl<'a> Run<'a> {
     fn new(plan: &'a Plan, host: &'a Host, observer: Observer<'a>) -> Result<Self, Cause> {
         let rows: Vec<_> = plan.included().collect();
-        let mut aftermath = Aftermath::default();
-        let (page, mut entry) = match &plan.resumed {
-            Some((page, entry)) => {
-                if page.read().ok().as_ref() != Some(entry) {
+        let mut cleanup = Cleanup::default();
+        let (entry_file, mut entry) = match &plan.resumed {
+            Some((entry_file, entry)) => {
+                if entry_file.read().ok().as_ref() != Some(entry) {
                     return Err(Refusal::AlreadySettled.into());
                 }
-                aftermath = sweep(page, entry, host, Duration::ZERO);
-                (page.clone(), entry.clone())
+                cleanup = clean_up(entry_file, entry, host, Duration::ZERO);
+                (entry_file.clone(), entry.clone())
             }
             None => new_entry(&rows, host)?,
         };
-        if let Some(leftover) = aftermath.leftovers.pop() {
+        if let Some(leftover) = cleanup.leftovers.pop() {
             return Err(Refusal::LeftoverInUse(leftover).into());
         }
-        if undo::open_entry(host)?.is_some_and(|(open, _)| open != page) {
+        if undo::open_entry(host)?.is_some_and(|(open, _)| open != entry_file) {
             return Err(Refusal::Unfinished.into());
         }
-        sweep_earlier(&page, host);
+        clean_up_earlier(&entry_file, host);
         if plan.goes_forwards() {
-            entry.folders.extend(write::missing_folders(rows.iter().map(|row| &*row.place)));
+            let written = rows.iter().filter(|row| row.new.is_some());
+            entry.folders.extend(write::missing_folders(written.map(|row| &*row.place)));
             entry.folders.sort();
             entry.folders.dedup();
         }
-        let keeper = page.vault.keeper(Occasion::new(Why::Replaced, host.now()))?;
-        let found_at = plan.resumed.is_some().then_some(page.stage);
+        let removes = rows.iter().filter(|row| row.new.is_none()).map(|row| row.path.clone());
+        let occasion =
+            Occasion { removes: removes.collect(), ..Occasion::new(Why::Replaced, host.now()) };
+        let writer = entry_file.vault.batch_writer(occasion)?;
+        let found_at = plan.resumed.is_some().then_some(entry_file.stage);
         Ok(Self {
             plan,
             rows,
             host,
             observer,
-            page,
+            entry_file,
             entry,
             found_at,
-            keeper,
+            writer,
             changed: 0,
-            aftermath,
+            cleanup,
         })
     }
 
     /// Makes everything that the restore needs durable. A failure here leaves nothing to clean up.
     fn begin(&mut self) -> Result<(), Cause> {
         let restored: HashMap<_, _> = (self.entry.changes.iter())
-            .map(|change| ((&change.path, change.after.digest), change.fidelity))
+            .filter_map(|change| Some(((&change.path, change.after?.digest), change.fidelity)))
             .collect();
         self.each_row(Step::Keep, |row| {
             // What an undo takes away is no better a copy than it was when it was restored.
@@ -118,23 +123,23 @@ impl<'a> Run<'a> {
             self.keep(row, fidelity.unwrap_or(Fidelity::Exact))
         })?;
         self.announce(Step::Journal, 0)
-            .and_then(|()| self.keeper.sync())
+            .and_then(|()| self.writer.sync())
             .map_err(Cause::in_vault)?;
-        self.page.write(&self.entry).map_err(Cause::in_vault)
+        self.entry_file.write(&self.entry).map_err(Cause::in_vault)
     }
 
     fn keep(&self, row: &Row, fidelity: Fidelity) -> Result<(), Cause> {
         if let Some(now) = &row.now {
-            match self.keeper.store_file(&row.place) {
+            match self.writer.store_file(&row.place) {
                 Ok(record) if record.digest == now.content.digest() => {
                     let record = Record { path: Some(row.path.clone()), fidelity, ..record };
-                    self.keeper.record(record).map_err(Cause::in_vault)?;
+                    self.writer.record(record).map_err(Cause::in_vault)?;
                 }
                 Err(error) if row.is_as_planned() => return Err(Cause::in_vault(error)),
                 _ => return Err(Refusal::TargetChanged(row.path.clone()).into()),
             }
         }
-        match row.new.as_ref().map(|new| self.keeper.store(&new.content)) {
+        match row.new.as_ref().map(|new| self.writer.store(&new.content)) {
             Some(Err(LoadError::Io(error))) if !disk::is_absent(&error) => {
                 Err(Cause::in_vault(error))
             }
@@ -144,24 +149,24 @@ impl<'a> Run<'a> {
     }
 
     fn write(&mut self, gate: &Gate, renames: Renames) -> Result<(), Cause> {
-        self.page.turn_to(Stage::Staging).map_err(Cause::in_vault)?;
+        self.entry_file.set_stage(Stage::Staging).map_err(Cause::in_vault)?;
         self.stage()?;
         self.announce(Step::Recheck, 0).map_err(Cause::in_vault)?;
         gate.recheck(self.plan)?;
 
-        self.page.turn_to(Stage::Writing).map_err(Cause::in_vault)?;
+        self.entry_file.set_stage(Stage::Writing).map_err(Cause::in_vault)?;
         while let Some(row) = self.rows.get(self.changed) {
             self.announce(Step::Swap, self.changed).map_err(Cause::at(&row.path))?;
             let displaced = || self.announce(Step::Displaced, self.changed);
-            renames.swap(row, &self.beside(row), &displaced)?;
+            renames.swap(row, &self.temp_names(row), &displaced)?;
             self.changed += 1;
         }
 
         let places = self.rows.iter().map(|row| &row.place).chain(&self.entry.folders);
         self.on_disk(durable::sync_folders(places.filter_map(|place| place.parent())))?;
         self.each_row(Step::Verify, |row| {
-            let found = State::at(&row.place).ok().flatten();
-            match row.new.as_ref().map(Held::state) {
+            let found = FileState::at(&row.place).ok().flatten();
+            match row.new.as_ref().map(FileData::state) {
                 Some(new) if !found.is_some_and(|found| found.is_like(new)) => {
                     Err(Cause::ReadBack(row.path.clone()))
                 }
@@ -178,12 +183,14 @@ impl<'a> Run<'a> {
         self.each_row(Step::Stage, |row| {
             let Some(new) = &row.new else { return Ok(()) };
             let replaces = row.now.as_ref().map(|_| &*row.place);
-            write::create(&self.beside(row).staged, new, replaces).map_err(|error| match error {
-                LoadError::Io(error) => Cause::Disk(row.path.clone(), error),
-                error => Cause::CopyGone(row.path.clone(), error),
-            })
+            write::create(&self.temp_names(row).staged, new, replaces).map_err(
+                |error| match error {
+                    LoadError::Io(error) => Cause::Disk(row.path.clone(), error),
+                    error => Cause::CopyGone(row.path.clone(), error),
+                },
+            )
         })?;
-        let staged: Vec<_> = written().map(|row| self.beside(row).staged).collect();
+        let staged: Vec<_> = written().map(|row| self.temp_names(row).staged).collect();
         self.on_disk(durable::sync(&staged))
     }
 
@@ -196,10 +203,10 @@ impl<'a> Run<'a> {
         // Whatever fails from here on, the files are as they are and the next run sees to the rest.
         let _ = self.announce(Step::Tidy, 0);
         let _ = self.record_written();
-        let Aftermath { late_writes, leftovers } =
-            sweep(&self.page, &self.entry, self.host, patience);
-        self.aftermath.late_writes.extend(late_writes);
-        self.aftermath.leftovers = leftovers;
+        let Cleanup { late_writes, leftovers } =
+            clean_up(&self.entry_file, &self.entry, self.host, patience);
+        self.cleanup.late_writes.extend(late_writes);
+        self.cleanup.leftovers = leftovers;
 
         let arrived = matches!(outcome, Ok(()) | Err(Cause::ReadBack(_)));
         let is_restored = match self.found_at {
@@ -211,10 +218,10 @@ impl<'a> Run<'a> {
         let is_open = is_restored.is_none_or(|is_restored| self.close(is_restored).is_err());
         undo::forget_old(self.host);
 
-        let Self { plan, rows, changed, aftermath, .. } = self;
+        let Self { plan, rows, changed, cleanup, .. } = self;
         match outcome {
-            Ok(()) => Ok(Receipt { purpose: plan.purpose, files: written(&rows), aftermath }),
-            Err(cause) => Err(Box::new(Stopped { cause, changed, is_open, aftermath })),
+            Ok(()) => Ok(Receipt { purpose: plan.purpose, files: written(&rows), cleanup }),
+            Err(cause) => Err(Box::new(Stopped { cause, changed, is_open, cleanup })),
         }
     }
 
@@ -223,23 +230,24 @@ impl<'a> Run<'a> {
             // Only the empty ones go.
             self.entry.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
         }
-        match (is_restored, self.aftermath.leftovers.is_empty()) {
-            (true, true) => self.page.turn_to(Stage::Done),
-            (true, false) => self.page.turn_to(Stage::Held),
-            (false, true) => self.page.remove(),
-            (false, false) => self.page.turn_to(Stage::Undone),
+        match (is_restored, self.cleanup.leftovers.is_empty()) {
+            (true, true) => self.entry_file.set_stage(Stage::Done),
+            (true, false) => self.entry_file.set_stage(Stage::DoneWithLeftovers),
+            (false, true) => self.entry_file.remove(),
+            (false, false) => self.entry_file.set_stage(Stage::UndoneWithLeftovers),
         }
     }
 
     /// Tells the timeline what the files hold now, so that a restore is not taken for a loss.
     fn record_written(&self) -> Result<(), VaultError> {
         let now = self.host.now();
-        let keeper = self.page.vault.keeper(Occasion::new(Why::Restored, now))?;
+        let writer = self.entry_file.vault.batch_writer(Occasion::new(Why::Restored, now))?;
         for row in &self.rows[..self.changed] {
-            if let Some(Held { content, mode }) = &row.new {
+            if let Some(FileData { content, mode }) = &row.new {
                 let record =
                     Record::new(Some(row.path.clone()), content.digest(), content.size(), now);
-                keeper.record(Record { mode: *mode, fidelity: row.fidelity, ..record })?;
+                let (mode, fidelity) = (mode.map(Into::into), row.fidelity.into());
+                writer.record(Record { mode, fidelity, ..record })?;
             }
         }
         Ok(())
@@ -262,8 +270,8 @@ impl<'a> Run<'a> {
         (self.observer)(Progress { step, done, total: self.rows.len() })
     }
 
-    fn beside(&self, row: &Row) -> Beside {
-        Beside::new(&row.place, self.entry.time)
+    fn temp_names(&self, row: &Row) -> TempNames {
+        TempNames::new(&row.place, self.entry.time)
     }
 
     /// Blames a failure that concerns all the targets on the first one's folder.
@@ -279,27 +287,33 @@ impl Plan {
     }
 }
 
-fn new_entry(rows: &[&Row], host: &Host) -> Result<(Page, Entry), VaultError> {
-    let change = |row: &&Row| {
-        let (before, after) = (row.now.as_ref().map(Held::state), row.new.as_ref()?.state());
-        Some(Change { path: row.place.clone(), before, after, fidelity: row.fidelity })
+fn new_entry(rows: &[&Row], host: &Host) -> Result<(EntryFile, Entry), VaultError> {
+    let change = |row: &&Row| Change {
+        path: row.place.clone(),
+        before: row.now.as_ref().map(FileData::state),
+        after: row.new.as_ref().map(FileData::state),
+        fidelity: row.fidelity.into(),
     };
-    let changes = rows.iter().filter_map(change).collect();
-    let number = undo::pages(host)?.last().map_or(1, |last| last.number.saturating_add(1));
-    let page = Page { vault: Vault::of(host), number, stage: Stage::Staging };
-    Ok((page, Entry { time: host.now(), changes, folders: Vec::new() }))
+    let changes = rows.iter().map(change).collect();
+    let number = undo::entry_files(host)?.last().map_or(1, |last| last.number.saturating_add(1));
+    let entry_file = EntryFile { vault: Vault::of(host), number, stage: Stage::Staging };
+    Ok((entry_file, Entry { time: host.now(), changes, folders: Vec::new() }))
 }
 
 /// Clears away what earlier restores had to leave. What is still in use waits for the next.
-fn sweep_earlier(current: &Page, host: &Host) {
-    let pages = undo::pages(host).unwrap_or_default().into_iter();
-    for mut page in
-        pages.filter(|it| it != current && matches!(it.stage, Stage::Held | Stage::Undone))
-    {
-        let swept = page.read().map(|entry| sweep(&page, &entry, host, Duration::ZERO));
-        if swept.is_ok_and(|aftermath| aftermath.leftovers.is_empty()) {
-            let _ =
-                if page.stage == Stage::Held { page.turn_to(Stage::Done) } else { page.remove() };
+fn clean_up_earlier(current: &EntryFile, host: &Host) {
+    let entry_files = undo::entry_files(host).unwrap_or_default().into_iter();
+    for mut entry_file in entry_files.filter(|it| {
+        it != current && matches!(it.stage, Stage::DoneWithLeftovers | Stage::UndoneWithLeftovers)
+    }) {
+        let cleaned =
+            entry_file.read().map(|entry| clean_up(&entry_file, &entry, host, Duration::ZERO));
+        if cleaned.is_ok_and(|cleanup| cleanup.leftovers.is_empty()) {
+            let _ = if entry_file.stage == Stage::DoneWithLeftovers {
+                entry_file.set_stage(Stage::Done)
+            } else {
+                entry_file.remove()
+            };
         }
     }
 }

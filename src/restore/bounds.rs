@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::held::entry_at;
+use super::file_data::entry_at;
 use crate::disk;
 use crate::host::{Host, Reach};
 use crate::timeline::Timeline;

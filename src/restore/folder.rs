@@ -56,7 +56,7 @@ impl Request {
     }
 }
 
-/// A wish for a copy that was `seen` in the file, with what speaks for other copies up to `limit`.
+/// A wanted for a copy that was `seen` in the file, with what speaks for other copies up to `limit`.
 fn weighed(
     copy: &Version,
     path: &Path,

@@ -6,16 +6,17 @@
 
 mod apply;
 mod bounds;
+mod cleanup;
+mod file_data;
 mod folder;
 mod gate;
-mod held;
 mod outcome;
 mod past;
 mod plan;
+mod refusal;
 mod request;
 mod save;
 mod swap;
-mod sweep;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -23,10 +24,11 @@ mod undo;
 mod write;
 
 pub use bounds::Obstacle;
+pub use file_data::FileData;
 pub use gate::{Cleared, Gate};
-pub use held::Held;
-pub use outcome::{Aftermath, Cause, Observer, Progress, Receipt, Refusal, Step, Stopped, Written};
+pub use outcome::{Cause, Cleanup, Observer, Progress, Receipt, Step, Stopped, Written};
 pub use plan::{Action, Confirmed, Consent, Plan, Purpose, Row};
+pub use refusal::Refusal;
 pub use request::{Caveat, FileRequest, Request};
 pub use save::{SaveError, Saved, save_folder, save_version};
 pub use undo::{Interrupted, interrupted};

@@ -3,11 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Purpose;
+use super::{Purpose, Refusal};
 use crate::content::LoadError;
 use crate::timeline::Id;
 use crate::vault::VaultError;
-use crate::writers::Blocker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -45,7 +44,7 @@ pub type Observer<'a> = &'a (dyn Fn(Progress) -> io::Result<()> + Sync);
 pub struct Receipt {
     pub purpose: Purpose,
     pub files: Vec<Written>,
-    pub aftermath: Aftermath,
+    pub cleanup: Cleanup,
 }
 
 #[derive(Clone, Debug)]
@@ -57,32 +56,11 @@ pub struct Written {
 
 /// What became of the files that were displaced.
 #[derive(Clone, Debug, Default)]
-pub struct Aftermath {
+pub struct Cleanup {
     /// Something was written to these at the last moment. The vault has it, under this id.
     pub late_writes: Vec<(PathBuf, Id)>,
     /// These lie beside their targets until the next restore, as a program may still write to them.
     pub leftovers: Vec<PathBuf>,
-}
-
-/// Why the gate stays shut.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error("the plan was not confirmed")]
-    NotConfirmed,
-    #[error("the token is not that of this plan")]
-    StaleToken,
-    #[error("something may still write there")]
-    Blocked(Vec<Blocker>),
-    #[error("{} changed after it was previewed", .0.display())]
-    TargetChanged(PathBuf),
-    #[error("another restore is running")]
-    AnotherRestore,
-    #[error("an interrupted restore has to be finished or rolled back first")]
-    Unfinished,
-    #[error("another run has finished or undone this restore")]
-    AlreadySettled,
-    #[error("{} is still open in some program", .0.display())]
-    LeftoverInUse(PathBuf),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -108,7 +86,7 @@ pub struct Stopped {
     pub changed: usize,
     /// Whether the restore now waits to be finished or rolled back.
     pub is_open: bool,
-    pub aftermath: Aftermath,
+    pub cleanup: Cleanup,
 }
 
 impl Cause {
@@ -123,7 +101,7 @@ impl Cause {
 
 impl<C: Into<Cause>> From<C> for Box<Stopped> {
     fn from(cause: C) -> Self {
-        let aftermath = Aftermath::default();
-        Self::new(Stopped { cause: cause.into(), changed: 0, is_open: false, aftermath })
+        let cleanup = Cleanup::default();
+        Self::new(Stopped { cause: cause.into(), changed: 0, is_open: false, cleanup })
     }
 }

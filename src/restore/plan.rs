@@ -10,13 +10,13 @@ use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::bounds::Bounds;
-use super::held::entry_at;
-use super::{Caveat, FileRequest, Held, Obstacle, Refusal, Request, system};
+use super::file_data::entry_at;
+use super::{Caveat, FileData, FileRequest, Obstacle, Refusal, Request, system};
 use crate::content::{Digest, Tolerance};
 use crate::disk::{self, Stamp};
 use crate::host::Host;
 use crate::timeline::{Fidelity, Id, Mode, Timeline};
-use crate::vault::journal::{Entry, Page, State};
+use crate::vault::journal::{Entry, EntryFile, FileState};
 
 const TOKEN_BYTES: usize = 6;
 
@@ -26,7 +26,7 @@ pub struct Plan {
     pub(super) purpose: Purpose,
     pub(super) rows: Vec<Row>,
     /// The journal entry that is being finished or undone.
-    pub(super) resumed: Option<(Page, Entry)>,
+    pub(super) resumed: Option<(EntryFile, Entry)>,
     /// Files that cannot be written, and why.
     pub left_alone: Vec<(PathBuf, Obstacle)>,
     /// Files that already hold what they should.
@@ -50,11 +50,11 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub path: PathBuf,
-    pub now: Option<Held>,
+    pub now: Option<FileData>,
     /// When what is there now was written.
     pub modified: Option<Timestamp>,
-    /// Only an undo leaves nothing.
-    pub new: Option<Held>,
+    /// `None` removes the file, which the vault then keeps.
+    pub new: Option<FileData>,
     pub id: Option<Id>,
     /// When the file was last known to hold the new bytes.
     pub time: Option<Timestamp>,
@@ -176,7 +176,7 @@ impl Plan {
     }
 
     fn fingerprint(&self) -> Digest {
-        let state = |held: &Option<Held>| held.as_ref().map(Held::state);
+        let state = |held: &Option<FileData>| held.as_ref().map(FileData::state);
         let rows = self.included().map(|row| {
             (row.place.as_os_str().as_encoded_bytes(), state(&row.now), state(&row.new))
         });
@@ -202,7 +202,7 @@ impl Row {
             caveats.push(Caveat::HardLinked);
         }
         Ok(Self {
-            now: Held::at(&place)?,
+            now: FileData::at(&place)?,
             modified: entry.as_ref().map(disk::modified),
             stamp: entry.as_ref().map(Stamp::of),
             new: None,
@@ -225,7 +225,7 @@ impl Row {
     }
 
     /// Sets what is to be written. A file that is replaced keeps its permissions.
-    pub(super) fn writing(self, new: Held) -> Self {
+    pub(super) fn writing(self, new: FileData) -> Self {
         let mode = match (self.now.as_ref().and_then(|now| now.mode), new.mode) {
             (_, Some(Mode::Symlink)) => new.mode,
             (Some(Mode::File(bits)), _) | (_, Some(Mode::File(bits))) => {
@@ -233,15 +233,15 @@ impl Row {
             }
             _ => None,
         };
-        Self { new: Some(Held { mode, ..new }), ..self }
+        Self { new: Some(FileData { mode, ..new }), ..self }
     }
 
     /// Whether the target still holds what was shown.
     pub(super) fn is_as_planned(&self) -> bool {
         let Ok(entry) = entry_at(&self.place) else { return false };
-        let now = self.now.as_ref().map(Held::state);
+        let now = self.now.as_ref().map(FileData::state);
         entry.as_ref().map(Stamp::of) == self.stamp
-            || State::at(&self.place).is_ok_and(|found| found == now)
+            || FileState::at(&self.place).is_ok_and(|found| found == now)
     }
 }
 
@@ -259,7 +259,7 @@ fn row(wanted: FileRequest, bounds: &Bounds) -> Result<Option<Row>, Obstacle> {
 
 fn is_fulfilled(wanted: &FileRequest, row: &Row) -> bool {
     // Most stores copy what a link leads to, under the link's name.
-    let beyond_link = || Held::at(&dunce::canonicalize(&row.place).ok()?).ok()?;
+    let beyond_link = || FileData::at(&dunce::canonicalize(&row.place).ok()?).ok()?;
     let now = match &row.now {
         Some(now) if now.is_link() && !wanted.copy.is_link() => beyond_link(),
         now => now.clone(),

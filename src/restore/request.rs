@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::Held;
+use super::FileData;
 use crate::content::Content;
 use crate::timeline::{Fidelity, Id, Version};
 
@@ -21,7 +21,7 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub struct FileRequest {
     pub path: PathBuf,
-    pub copy: Held,
+    pub copy: FileData,
     /// Bytes that were put together from several versions have none.
     pub id: Option<Id>,
     /// When the file was last known to hold these bytes.
@@ -76,11 +76,11 @@ impl FileRequest {
 
     /// Bytes that the user put together, such as a file with some of its lines back.
     pub fn composed(content: Content, fidelity: Fidelity, path: &Path) -> Self {
-        let (path, copy) = (path.to_owned(), Held { content, mode: None });
+        let (path, copy) = (path.to_owned(), FileData { content, mode: None });
         Self { path, copy, id: None, time: None, fidelity, caveats: Vec::new(), chosen: true }
     }
 
-    /// Orders by path, and puts the surest wish for each path first.
+    /// Orders by path, and puts the surest wanted for each path first.
     pub(super) fn by_path(&self, other: &Self) -> std::cmp::Ordering {
         (&self.path, self.needs_choice()).cmp(&(&other.path, other.needs_choice()))
     }
@@ -96,7 +96,7 @@ impl FileRequest {
         let guessed = guessed.filter(|_| version.path.is_none()).map(|_| Caveat::GuessedPath);
         Self {
             path: path.to_owned(),
-            copy: Held { content: version.content.clone(), mode: version.mode() },
+            copy: FileData { content: version.content.clone(), mode: version.mode() },
             id: Some(version.id),
             time: Some(version.time()),
             fidelity: version.fidelity,

@@ -7,8 +7,8 @@ use std::{fs, io};
 use rayon::prelude::*;
 
 use super::bounds::{Bounds, real_place};
-use super::held::entry_at;
-use super::swap::{Beside, Renames};
+use super::file_data::entry_at;
+use super::swap::{Renames, TempNames};
 use super::{Caveat, FileRequest, Observer, Obstacle, Progress, Request, Step, write};
 use crate::content::LoadError;
 use crate::host::Host;
@@ -112,7 +112,7 @@ fn write_all(
         let progress = Progress { step: Step::Stage, done, total: files.len() };
         observer(progress).map_err(|error| failed(&wanted.path, error))?;
         // Under another name first, so that half a file never passes for the copy.
-        let draft = Beside::new(place, now).staged;
+        let draft = TempNames::new(place, now).staged;
         let written = write::create(&draft, &wanted.copy, None)
             .and_then(|()| Ok(Renames::Atomic.create(&draft, place)?));
         written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(|error| match error {

@@ -5,14 +5,14 @@ use std::{fs, io};
 
 use jiff::Timestamp;
 
-use super::held::entry_at;
-use super::{Cause, Held, Refusal, Row, system};
+use super::file_data::entry_at;
+use super::{Cause, FileData, Refusal, Row, system};
 use crate::content::Digest;
 use crate::disk;
-use crate::vault::journal::State;
+use crate::vault::journal::FileState;
 
 /// The two names beside a target that a restore uses. The journal is enough to find them again.
-pub(super) struct Beside {
+pub(super) struct TempNames {
     pub staged: PathBuf,
     pub spare: PathBuf,
 }
@@ -27,7 +27,7 @@ pub(super) enum Renames {
     Plain,
 }
 
-impl Beside {
+impl TempNames {
     pub fn new(target: &Path, entry: Timestamp) -> Self {
         let name = target.file_name().unwrap_or_default().as_encoded_bytes();
         let key = Digest::of(&[entry.as_nanosecond().to_string().as_bytes(), name].concat());
@@ -45,16 +45,16 @@ impl Renames {
     pub fn swap(
         self,
         row: &Row,
-        Beside { staged, spare }: &Beside,
+        TempNames { staged, spare }: &TempNames,
         displaced: &dyn Fn() -> io::Result<()>,
     ) -> Result<(), Cause> {
-        let (target, expected) = (&row.place, row.now.as_ref().map(Held::state));
-        let is_expected = |old: &Path| State::at(old).is_ok_and(|found| found == expected);
+        let (target, expected) = (&row.place, row.now.as_ref().map(FileData::state));
+        let is_expected = |old: &Path| FileState::at(old).is_ok_and(|found| found == expected);
         let swapped = match (&row.now, &row.new) {
             (None, _) => self.create(staged, target).map(|()| true),
             (Some(_), Some(_)) => self.replace(staged, target, spare, displaced).map(|old| {
                 is_expected(old) || {
-                    // Should this fail, both files are still kept: one in place, one by the sweep.
+                    // Should this fail, both files are still kept: one in place, one by the clean-up.
                     let free = if old == spare { staged } else { spare };
                     let _ = self.replace(old, target, free, &|| Ok(()));
                     false
@@ -83,7 +83,7 @@ impl Renames {
             return outcome;
         }
         match fs::hard_link(from, target) {
-            // The second name is ours, and the sweep takes it if this does not.
+            // The second name is ours, and the clean-up takes it if this does not.
             Ok(()) => fs::remove_file(from).or(Ok(())),
             Err(error) if is_taken(&error) => Err(error),
             Err(_) if entry_at(target)?.is_some() => Err(io::ErrorKind::AlreadyExists.into()),

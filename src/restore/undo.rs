@@ -7,10 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 
 use super::bounds::{Bounds, real_place};
-use super::{Held, Obstacle, Plan, Purpose, Row};
+use super::{FileData, Obstacle, Plan, Purpose, Row};
 use crate::host::Host;
 use crate::timeline::{Fidelity, Id, Timeline};
-use crate::vault::journal::{Change, Entry, Page, Stage, State};
+use crate::vault::journal::{Change, Entry, EntryFile, FileState, Stage};
 use crate::vault::{Lock, Vault, VaultError, durable};
 
 /// How many restores can be undone, one after the other.
@@ -28,27 +28,31 @@ pub struct Interrupted {
 
 /// The restore that waits to be finished or rolled back. With none, this costs a folder listing.
 pub fn interrupted(host: &Host) -> Option<Interrupted> {
-    let page = pages(host).ok()?.into_iter().rfind(|page| page.stage.is_open())?;
+    let entry_file =
+        entry_files(host).ok()?.into_iter().rfind(|entry_file| entry_file.stage.is_open())?;
     if matches!(lock(host, Duration::ZERO), Err(VaultError::Busy)) {
         // It is not interrupted: another process is at it.
         return None;
     }
-    let Entry { time, changes, .. } = page.read().ok()?;
+    let Entry { time, changes, .. } = entry_file.read().ok()?;
     Some(Interrupted { time, files: changes.into_iter().map(|change| change.path).collect() })
 }
 
 impl Plan {
     /// Reverses the last restore that still stands, whether it ended or was interrupted.
     pub fn undo(host: &Host) -> Result<Option<Self>, VaultError> {
-        let standing = pages(host)?.into_iter().filter(|page| page.stage != Stage::Undone);
-        let Some((page, entry)) = last_readable(standing) else { return Ok(None) };
-        let purpose = if page.stage.is_open() { Purpose::RollBack } else { Purpose::Undo };
-        Ok(Some(resume(purpose, page, entry, host)))
+        let standing = entry_files(host)?
+            .into_iter()
+            .filter(|entry_file| entry_file.stage != Stage::UndoneWithLeftovers);
+        let Some((entry_file, entry)) = last_readable(standing) else { return Ok(None) };
+        let purpose = if entry_file.stage.is_open() { Purpose::RollBack } else { Purpose::Undo };
+        Ok(Some(resume(purpose, entry_file, entry, host)))
     }
 
     /// Completes the restore that was interrupted.
     pub fn finish(host: &Host) -> Result<Option<Self>, VaultError> {
-        Ok(open_entry(host)?.map(|(page, entry)| resume(Purpose::Finish, page, entry, host)))
+        Ok(open_entry(host)?
+            .map(|(entry_file, entry)| resume(Purpose::Finish, entry_file, entry, host)))
     }
 
     /// When the restore that this plan finishes or reverses was made.
@@ -57,13 +61,13 @@ impl Plan {
     }
 }
 
-fn resume(purpose: Purpose, page: Page, entry: Entry, host: &Host) -> Plan {
+fn resume(purpose: Purpose, entry_file: EntryFile, entry: Entry, host: &Host) -> Plan {
     let bounds = Bounds::new(None, &Timeline::default(), host);
     let rows = entry.changes.par_iter().map(|change| {
-        (change.path.clone(), row(change, purpose == Purpose::Finish, &page.vault, &bounds))
+        (change.path.clone(), row(change, purpose == Purpose::Finish, &entry_file.vault, &bounds))
     });
     let plan = Plan::of_rows(purpose, rows.collect());
-    Plan { resumed: Some((page, entry)), ..plan }
+    Plan { resumed: Some((entry_file, entry)), ..plan }
 }
 
 /// The step from what a file holds now to one end of its change.
@@ -78,10 +82,10 @@ fn row(
     }
     let row = Row::survey(change.path.clone(), bounds.admit(&change.path)?)?;
     let (from, to, fidelity) = match forwards {
-        true => (change.before, Some(change.after), change.fidelity),
-        false => (Some(change.after), change.before, Fidelity::Exact),
+        true => (change.before, change.after, change.fidelity.into()),
+        false => (change.after, change.before, Fidelity::Exact),
     };
-    let holds = |end: Option<State>| match (&row.now, end) {
+    let holds = |end: Option<FileState>| match (&row.now, end) {
         (Some(now), Some(end)) => now.state().is_like(end),
         (now, end) => now.is_none() && end.is_none(),
     };
@@ -92,44 +96,53 @@ fn row(
         return Err(Obstacle::ChangedSince);
     }
     let Some(to) = to else { return Ok(Some(row)) };
-    let kept = Held::at(&vault.object(to.digest)).ok().flatten();
+    let kept = FileData::at(&vault.object(to.digest)).ok().flatten();
     let kept = kept.filter(|kept| kept.content.digest() == to.digest).ok_or(Obstacle::CopyGone)?;
     let id = Some(Id::new(to.digest, Some(&change.path)));
-    Ok(Some(Row { id, fidelity, ..row.writing(Held { mode: to.mode, ..kept }) }))
+    Ok(Some(Row {
+        id,
+        fidelity,
+        ..row.writing(FileData { mode: to.mode.map(Into::into), ..kept })
+    }))
 }
 
 /// The journals of all the user's vaults as one, oldest first.
-pub(super) fn pages(host: &Host) -> Result<Vec<Page>, VaultError> {
-    let mut pages = Vec::new();
+pub(super) fn entry_files(host: &Host) -> Result<Vec<EntryFile>, VaultError> {
+    let mut entry_files = Vec::new();
     for vault in Vault::of(host).with_earlier() {
         if vault.exists()? {
-            pages.extend(vault.journal()?);
+            entry_files.extend(vault.journal()?);
         }
     }
-    pages.sort_by_key(|page| page.number);
-    Ok(pages)
+    entry_files.sort_by_key(|entry_file| entry_file.number);
+    Ok(entry_files)
 }
 
-pub(super) fn open_entry(host: &Host) -> Result<Option<(Page, Entry)>, VaultError> {
-    Ok(last_readable(pages(host)?.into_iter().filter(|page| page.stage.is_open())))
+pub(super) fn open_entry(host: &Host) -> Result<Option<(EntryFile, Entry)>, VaultError> {
+    Ok(last_readable(
+        entry_files(host)?.into_iter().filter(|entry_file| entry_file.stage.is_open()),
+    ))
 }
 
 /// An open entry comes before all others. A damaged one must not stand in the way for ever.
-fn last_readable(pages: impl Iterator<Item = Page>) -> Option<(Page, Entry)> {
-    let mut pages: Vec<_> = pages.collect();
-    pages.sort_by_key(|page| page.stage.is_open());
-    pages.into_iter().rev().find_map(|page| page.read().ok().map(|entry| (page, entry)))
+fn last_readable(entry_files: impl Iterator<Item = EntryFile>) -> Option<(EntryFile, Entry)> {
+    let mut entry_files: Vec<_> = entry_files.collect();
+    entry_files.sort_by_key(|entry_file| entry_file.stage.is_open());
+    entry_files
+        .into_iter()
+        .rev()
+        .find_map(|entry_file| entry_file.read().ok().map(|entry| (entry_file, entry)))
 }
 
 /// Forgets restores that are too long ago to be undone. Their copies stay until they are pruned.
 pub(super) fn forget_old(host: &Host) {
-    let pages = pages(host).unwrap_or_default();
-    let done = pages.iter().rev().filter(|page| page.stage == Stage::Done);
-    for (depth, page) in done.enumerate().skip(1) {
-        let written = page.file().metadata().map(|file| crate::disk::modified(&file));
+    let entry_files = entry_files(host).unwrap_or_default();
+    let done = entry_files.iter().rev().filter(|entry_file| entry_file.stage == Stage::Done);
+    for (depth, entry_file) in done.enumerate().skip(1) {
+        let written = entry_file.file().metadata().map(|file| crate::disk::modified(&file));
         if depth >= UNDO_DEPTH || written.is_ok_and(|it| host.now().duration_since(it) > UNDO_AGE) {
             // The next restore tries again.
-            let _ = page.remove();
+            let _ = entry_file.remove();
         }
     }
 }

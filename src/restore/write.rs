@@ -3,19 +3,23 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Held, system};
+use super::{FileData, system};
 use crate::content::LoadError;
 use crate::timeline::Mode;
 
 /// Creates `file`, with the owner and attributes of the one that it `replaces`.
-pub(super) fn create(file: &Path, held: &Held, replaces: Option<&Path>) -> Result<(), LoadError> {
-    let bits = match held.mode {
-        Some(Mode::Symlink) => return Ok(system::create_link(&held.content.load()?, file)?),
+pub(super) fn create(
+    file: &Path,
+    data: &FileData,
+    replaces: Option<&Path>,
+) -> Result<(), LoadError> {
+    let bits = match data.mode {
+        Some(Mode::Symlink) => return Ok(system::create_link(&data.content.load()?, file)?),
         Some(Mode::File(bits)) => Some(bits),
         None => None,
     };
     let open = system::create_new(file, bits)?;
-    held.content.write_to(&open)?;
+    data.content.write_to(&open)?;
     system::dress(&open, bits, replaces);
     Ok(())
 }

@@ -102,7 +102,7 @@ fn read_home(collector: &Collector, home: &Home) {
 /// From inside WSL, the stores of the user's Windows side, which are slow to reach.
 fn read_windows_profiles(collector: &Collector) {
     let host = &collector.host;
-    let profiles = host.map.wsl().into_iter().flat_map(|wsl| wsl.profiles(host));
+    let profiles = host.windows_profiles().into_iter();
     for profile in profiles.filter(|it| host.reaches(it) && *it != host.home) {
         read_home(collector, &Home::other(profile));
     }

@@ -111,7 +111,8 @@ mod tests {
         assert_eq!(timeline.texts_of(&diary), ["the only copy\n"]);
         assert!(timeline.store(timeline.versions[0].stores()[0]).short_lived);
 
-        crate::vault::rescue(&timeline, &home.host(), crate::vault::Appetite::Modest).unwrap();
+        crate::vault::rescue(&timeline, &home.host(), crate::vault::RescueScope::SmallFiles)
+            .unwrap();
         drop(holder);
         assert_eq!(home.scan().texts_of(&diary), ["the only copy\n"]);
     }

@@ -162,8 +162,8 @@ fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
         Why::Precaution | Why::Restored | Why::Rescued => CopyKind::OnDisk,
     };
     let sighting = Sighting {
-        fidelity: record.fidelity,
-        mode: record.mode,
+        fidelity: record.fidelity.into(),
+        mode: record.mode.map(Into::into),
         kind,
         occasion,
         ..Sighting::new(record.path, record.time)
@@ -177,9 +177,9 @@ fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
     };
     Sighting {
         name,
-        kind: from.standing,
-        tolerance: from.blur,
-        excerpt: from.excerpt.map(Arc::new),
+        kind: from.kind.into(),
+        tolerance: from.tolerance.into(),
+        excerpt: from.excerpt.map(|excerpt| Arc::new(excerpt.into())),
         occasion: from.occasion.map(Into::into),
         ..sighting
     }

@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use event::{Action, Event, GitMove, HadRead, Prompt};
 pub use filter::Filter;
-pub use loss::{Incident, Loss, LossState, Wording, incidents, losses};
+pub use loss::{Incident, Loss, LossState, incidents, losses};
 pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use reach::{Among, Effect, Reach, Target};
 pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, Mode, Name, Sighting, Trace};

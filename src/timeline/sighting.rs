@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Clue;
 use crate::content::Tolerance;
@@ -67,7 +67,7 @@ impl From<Option<PathBuf>> for Name {
 }
 
 /// How good a copy is. Better sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Fidelity {
     /// A raw copy, or text proven equal to one.
@@ -85,11 +85,9 @@ impl Fidelity {
 }
 
 /// Where the bytes were: in the file, in git or in an editor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CopyKind {
     /// In the file until this moment, when something was about to change or remove it.
-    #[serde(rename = "outgoing")]
     BeforeChange,
     /// In a commit that a branch or tag still leads to. Dated by that commit.
     Committed,
@@ -107,8 +105,7 @@ pub enum CopyKind {
     Unsaved,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// A regular file with these read, write and execute bits.
     File(u32),
@@ -117,7 +114,7 @@ pub enum Mode {
 }
 
 /// The part of a file that a partial copy holds. Its content is just these lines, in order.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
     /// Line numbers, counted from 1.
     pub lines: Vec<RangeInclusive<usize>>,

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::stored::{CopyKind, Excerpt, Fidelity, Mode, Tolerance};
 use super::stored_path::{self, StoredPath};
-use crate::content::{Digest, LOAD_LIMIT, Tolerance};
+use crate::content::{Digest, LOAD_LIMIT};
 use crate::disk;
-use crate::timeline::{CopyKind, Excerpt, Fidelity, Mode};
 
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -33,7 +33,7 @@ pub struct Occasion {
     pub tool: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// The files and folders that the command would remove.
+    /// The files and folders that the command, or the restore, would remove.
     #[serde(default, skip_serializing_if = "Vec::is_empty", with = "stored_path::list")]
     pub removes: Vec<PathBuf>,
     /// Those that it would change. With neither list, it is taken to aim at the files kept.
@@ -81,8 +81,10 @@ pub struct Record {
 /// What the store that a copy was rescued from knew about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
-    pub standing: CopyKind,
-    pub blur: Tolerance,
+    #[serde(rename = "standing")]
+    pub kind: CopyKind,
+    #[serde(rename = "blur")]
+    pub tolerance: Tolerance,
     pub excerpt: Option<Excerpt>,
     pub occasion: Option<String>,
     pub label: Option<String>,
@@ -139,10 +141,4 @@ impl Batch {
         let occasion = occasion.unwrap_or_else(|| Occasion::new(Why::Precaution, time));
         Self { occasion, records, uncopied, damaged }
     }
-}
-
-#[cfg(any(test, fuzzing))]
-pub fn fuzz(bytes: &[u8]) {
-    Batch::parse(bytes);
-    let _ = serde_json::from_slice::<super::journal::Entry>(bytes);
 }

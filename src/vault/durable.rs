@@ -19,13 +19,28 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 /// Creates or replaces a private file in one step.
 pub fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    draft_of(file, bytes)?.persist(file)?;
+    sync_folders(file.parent())
+}
+
+/// Creates a private file in one step, unless it exists. Windows refuses to replace a file that is
+/// being read, so this is the way for processes that may all create the same file at once.
+pub fn write_once(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    match draft_of(file, bytes)?.persist_noclobber(file) {
+        Ok(_) => sync_folders(file.parent()),
+        Err(_) if file.exists() => Ok(()),
+        // Some file systems, such as FAT on macOS, can only rename by replacing.
+        Err(_) => write(file, bytes),
+    }
+}
+
+fn draft_of(file: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
     create_private_folder(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    sync_folders([folder])
+    Ok(draft)
 }
 
 /// Puts these files, and their names, on the disk.

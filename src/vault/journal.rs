@@ -2,17 +2,23 @@
 //!
 //! An entry has two ends. Finishing moves its files to one and undoing to the other, judging by
 //! what each file holds now, so the journal never has to record how far a restore got.
+//!
+//! An entry is written in the oldest format that can hold it. Format 2 adds changes that remove a file.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::{fs, io};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{JOURNAL, Vault, durable, files_in, stored_path};
+use super::location::{JOURNAL, files_in};
+use super::stored::{Fidelity, Mode};
+use super::{Vault, VaultError, durable, stored_path};
 use crate::content::{Digest, LOAD_LIMIT};
 use crate::disk;
-use crate::timeline::{Fidelity, Mode};
+
+const NEWEST_FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -27,16 +33,64 @@ pub struct Entry {
 pub struct Change {
     #[serde(with = "stored_path")]
     pub path: PathBuf,
-    pub before: Option<State>,
-    pub after: State,
+    pub before: Option<FileState>,
+    /// `None` where the restore removes the file.
+    pub after: Option<FileState>,
     /// How good a copy `after` is.
     pub fidelity: Fidelity,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct State {
+pub struct FileState {
     pub digest: Digest,
     pub mode: Option<Mode>,
+}
+
+/// An entry as its file has it.
+#[derive(Serialize)]
+struct Versioned<'a> {
+    /// Format 1 has no such field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<u32>,
+    #[serde(flatten)]
+    entry: &'a Entry,
+}
+
+/// Read by itself first, as a newer format may give the other fields new shapes.
+#[derive(Deserialize)]
+struct Format {
+    format: Option<u32>,
+}
+
+impl Entry {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, VaultError> {
+        match serde_json::from_slice(bytes).map_err(io::Error::from)? {
+            Format { format: Some(newer) } if newer > NEWEST_FORMAT => {
+                Err(VaultError::UnknownFormat(newer.to_string()))
+            }
+            _ => Ok(serde_json::from_slice(bytes).map_err(io::Error::from)?),
+        }
+    }
+
+    fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
+        let removes = self.changes.iter().any(|change| change.after.is_none());
+        serde_json::to_vec(&Versioned { format: removes.then_some(2), entry: self })
+    }
+}
+
+impl Change {
+    /// What the file holds at those ends of the change where it exists.
+    pub fn states(&self) -> impl Iterator<Item = FileState> + use<> {
+        self.before.into_iter().chain(self.after)
+    }
+}
+
+impl FileState {
+    /// Equal but for permissions, which not every file system keeps.
+    pub fn is_like(self, other: Self) -> bool {
+        let is_link = |state: Self| state.mode == Some(Mode::Symlink);
+        self.digest == other.digest && is_link(self) == is_link(other)
+    }
 }
 
 /// How far an entry is. It is the extension of the entry's file, so a listing tells it.
@@ -47,14 +101,20 @@ pub enum Stage {
     /// Targets are being changed. Files beside them may be the user's.
     Writing,
     /// Restored, but a file that was displaced is still open in some program.
-    Held,
+    DoneWithLeftovers,
     /// Undone, but a file that was displaced is still open in some program.
-    Undone,
+    UndoneWithLeftovers,
     Done,
 }
 
 impl Stage {
-    const ALL: [Self; 5] = [Self::Staging, Self::Writing, Self::Held, Self::Undone, Self::Done];
+    const ALL: [Self; 5] = [
+        Self::Staging,
+        Self::Writing,
+        Self::DoneWithLeftovers,
+        Self::UndoneWithLeftovers,
+        Self::Done,
+    ];
 
     /// Whether the files may be at neither end.
     pub fn is_open(self) -> bool {
@@ -65,8 +125,8 @@ impl Stage {
         match self {
             Self::Staging => "staging",
             Self::Writing => "writing",
-            Self::Held => "held",
-            Self::Undone => "undone",
+            Self::DoneWithLeftovers => "held",
+            Self::UndoneWithLeftovers => "undone",
             Self::Done => "done",
         }
     }
@@ -74,7 +134,7 @@ impl Stage {
 
 /// The file of one entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Page {
+pub struct EntryFile {
     pub vault: Vault,
     /// Counts up through all the user's vaults, so that order does not depend on the clock.
     pub number: u64,
@@ -83,34 +143,44 @@ pub struct Page {
 
 impl Vault {
     /// Oldest first.
-    pub fn journal(&self) -> io::Result<Vec<Page>> {
-        let page = |file: &PathBuf| {
+    pub fn journal(&self) -> io::Result<Vec<EntryFile>> {
+        let entry_file = |file: &PathBuf| {
             let extension = file.extension()?;
             let stage = Stage::ALL.into_iter().find(|stage| extension == stage.extension())?;
             let number = file.file_stem()?.to_str()?.parse().ok()?;
-            Some(Page { vault: self.clone(), number, stage })
+            Some(EntryFile { vault: self.clone(), number, stage })
         };
-        Ok(files_in(&self.root.join(JOURNAL))?.iter().filter_map(page).collect())
+        Ok(files_in(&self.root.join(JOURNAL))?.iter().filter_map(entry_file).collect())
+    }
+
+    /// The bytes that must stay so that every restore in the journal can be finished or undone.
+    pub fn needed_for_undo(&self) -> Result<HashSet<Digest>, VaultError> {
+        let mut needed = HashSet::new();
+        for entry_file in self.journal()? {
+            let changes = entry_file.read()?.changes;
+            needed.extend(changes.iter().flat_map(Change::states).map(|state| state.digest));
+        }
+        Ok(needed)
     }
 }
 
-impl Page {
+impl EntryFile {
     pub fn file(&self) -> PathBuf {
         self.vault.root.join(JOURNAL).join(format!("{:08}.{}", self.number, self.stage.extension()))
     }
 
-    pub fn read(&self) -> io::Result<Entry> {
-        Ok(serde_json::from_slice(&disk::read(&self.file(), 8 * LOAD_LIMIT)?)?)
+    pub fn read(&self) -> Result<Entry, VaultError> {
+        Entry::parse(&disk::read(&self.file(), 8 * LOAD_LIMIT)?)
     }
 
     pub fn write(&self, entry: &Entry) -> io::Result<()> {
-        durable::write(&self.file(), &serde_json::to_vec(entry)?)
+        durable::write(&self.file(), &entry.to_bytes()?)
     }
 
-    pub fn turn_to(&mut self, stage: Stage) -> io::Result<()> {
-        let turned = Self { stage, ..self.clone() };
-        fs::rename(self.file(), turned.file())?;
-        *self = turned;
+    pub fn set_stage(&mut self, stage: Stage) -> io::Result<()> {
+        let renamed = Self { stage, ..self.clone() };
+        fs::rename(self.file(), renamed.file())?;
+        *self = renamed;
         durable::sync_folders(self.file().parent())
     }
 

@@ -10,21 +10,20 @@ use std::{fs, io};
 use jiff::{SignedDuration, Timestamp};
 
 use super::batch::Line;
-use super::{
-    Batch, OBJECTS, Record, SCRATCH, StoredPath, Vault, VaultError, Why, durable, files_in,
-};
+use super::location::{OBJECTS, SCRATCH, files_in};
+use super::stored_path::StoredPath;
+use super::{Batch, Record, Vault, VaultError, Why, durable};
 use crate::config::VaultConfig;
-use crate::content::Digest;
+use crate::content::{Digest, Wording};
 use crate::disk;
-use crate::timeline::Wording;
 
 const FRESH: SignedDuration = SignedDuration::from_hours(24);
 /// Texts larger than this are not compared: any other bytes count as having replaced them.
 const COMPARED_SIZE: u64 = 4 << 20;
 
-/// What a copy is worth. The least goes first.
+/// How much a copy matters. The lowest goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
+enum Priority {
     /// The file still holds it, or ordinary work has moved on from it.
     History,
     /// It may be about to be lost, or is one more loss of a file that had been lost before.
@@ -38,14 +37,14 @@ enum Worth {
 
 /// What the vault holds.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Holdings {
+pub struct Usage {
     pub copies: usize,
     pub files: usize,
     pub bytes: u64,
     pub oldest: Option<Timestamp>,
 }
 
-type Appraisal = HashMap<Digest, (Worth, Timestamp, u64)>;
+type Priorities = HashMap<Digest, (Priority, Timestamp, u64)>;
 
 impl Vault {
     /// Returns how many bytes stay because they are of fresh losses.
@@ -60,29 +59,29 @@ impl Vault {
             |batch: &Batch| now.duration_since(batch.occasion.time) > config.retention();
         let live: Vec<_> =
             batches.iter().map(|(_, batch)| batch).filter(|it| !has_expired(it)).collect();
-        let mut appraisal = self.appraise(&live, now);
+        let mut priorities = self.priorities(&live, now);
         for digest in &needed {
             let size = self.object(*digest).metadata().map_or(0, |object| object.len());
-            appraisal.insert(*digest, (Worth::Needed, now, size));
+            priorities.insert(*digest, (Priority::Needed, now, size));
         }
-        let fresh = appraisal.values().filter(|(worth, ..)| *worth == Worth::FreshLoss);
+        let fresh = priorities.values().filter(|(priority, ..)| *priority == Priority::FreshLoss);
         let held = fresh.map(|(.., size)| size).sum();
-        let staying = within_cap(appraisal, config.cap());
+        let staying = within_cap(priorities, config.cap());
 
         for (file, batch) in &batches {
             let keep = if has_expired(batch) { &needed } else { &staying };
-            thin(file, batch, keep, has_expired(batch))?;
+            drop_records(file, batch, keep, has_expired(batch))?;
         }
-        self.sweep(&staying)?;
+        self.remove_objects_except(&staying)?;
         Ok(held)
     }
 
-    pub fn holdings(&self) -> Result<Holdings, VaultError> {
+    pub fn usage(&self) -> Result<Usage, VaultError> {
         self.exists()?;
         let batches = self.batches()?;
         let records = || batches.iter().flat_map(|(_, batch)| &batch.records);
         let sizes: HashMap<_, _> = records().map(|record| (record.digest, record.size)).collect();
-        Ok(Holdings {
+        Ok(Usage {
             copies: records()
                 .map(|record| (&record.path, record.digest))
                 .collect::<HashSet<_>>()
@@ -101,7 +100,7 @@ impl Vault {
     }
 
     /// The batches come oldest first.
-    fn appraise(&self, batches: &[&Batch], now: Timestamp) -> Appraisal {
+    fn priorities(&self, batches: &[&Batch], now: Timestamp) -> Priorities {
         let mut histories: HashMap<_, Vec<_>> = HashMap::new();
         for batch in batches {
             for record in &batch.records {
@@ -112,39 +111,39 @@ impl Vault {
             }
         }
         let newest = batches.last().map(|batch| batch.occasion.time);
-        let mut appraisal = Appraisal::new();
+        let mut priorities = Priorities::new();
         for (path, history) in histories {
             let mut was_lost = false;
             for (at, &(record, why)) in history.iter().enumerate() {
                 let next = history.get(at + 1).map(|(next, _)| *next);
                 let is_fresh = now.duration_since(record.time) < FRESH;
-                let loss = if is_fresh { Worth::FreshLoss } else { Worth::Loss };
-                let worth = match path
-                    .map_or(Sequel::Gone, |path| self.sequel(record, why, next, path))
+                let loss = if is_fresh { Priority::FreshLoss } else { Priority::Loss };
+                let priority = match path
+                    .map_or(Fate::Gone, |path| self.fate(record, why, next, path))
                 {
-                    Sequel::Gone => loss,
-                    Sequel::Replaced if std::mem::replace(&mut was_lost, true) => Worth::Doubtful,
-                    Sequel::Replaced => loss,
-                    Sequel::Intact if is_fresh && Some(record.time) == newest => Worth::Needed,
-                    Sequel::Intact if is_fresh && why == Why::Command => Worth::Doubtful,
-                    Sequel::Intact | Sequel::WorkedOn => Worth::History,
+                    Fate::Gone => loss,
+                    Fate::Replaced if std::mem::replace(&mut was_lost, true) => Priority::Doubtful,
+                    Fate::Replaced => loss,
+                    Fate::Intact if is_fresh && Some(record.time) == newest => Priority::Needed,
+                    Fate::Intact if is_fresh && why == Why::Command => Priority::Doubtful,
+                    Fate::Intact | Fate::WorkedOn => Priority::History,
                 };
                 let known =
-                    appraisal.entry(record.digest).or_insert((worth, record.time, record.size));
-                *known = (*known).max((worth, record.time, record.size));
+                    priorities.entry(record.digest).or_insert((priority, record.time, record.size));
+                *known = (*known).max((priority, record.time, record.size));
             }
         }
-        appraisal
+        priorities
     }
 
     /// What came after a copy: the next copy of its file, or else the file as it is now.
-    fn sequel(&self, record: &Record, why: Why, next: Option<&Record>, path: &Path) -> Sequel {
+    fn fate(&self, record: &Record, why: Why, next: Option<&Record>, path: &Path) -> Fate {
         let successor = match (next, path.symlink_metadata()) {
-            (Some(next), _) if next.digest == record.digest => return Sequel::WorkedOn,
+            (Some(next), _) if next.digest == record.digest => return Fate::WorkedOn,
             (Some(next), _) => self.object(next.digest),
-            (None, Err(_)) if is_build_output(path) => return Sequel::Replaced,
-            (None, Err(_)) => return Sequel::Gone,
-            (None, Ok(_)) if record.is_on_disk() => return Sequel::Intact,
+            (None, Err(_)) if is_build_output(path) => return Fate::Replaced,
+            (None, Err(_)) => return Fate::Gone,
+            (None, Ok(_)) if record.is_on_disk() => return Fate::Intact,
             (None, Ok(_)) => path.to_owned(),
         };
         let wording = |file: &Path| Some(Wording::of(&disk::read_text(file, COMPARED_SIZE)?));
@@ -155,13 +154,13 @@ impl Vault {
             || wording(&self.object(record.digest))
                 .zip(wording(&successor))
                 .is_some_and(|(old, new)| !old.is_mostly_lost_in(&new));
-        if survives { Sequel::WorkedOn } else { Sequel::Replaced }
+        if survives { Fate::WorkedOn } else { Fate::Replaced }
     }
 
     /// Removes all bytes but these. No batch tells of the others any more.
-    fn sweep(&self, staying: &HashSet<Digest>) -> io::Result<()> {
-        for shelf in files_in(&self.root.join(OBJECTS))? {
-            for object in files_in(&shelf)? {
+    fn remove_objects_except(&self, staying: &HashSet<Digest>) -> io::Result<()> {
+        for folder in files_in(&self.root.join(OBJECTS))? {
+            for object in files_in(&folder)? {
                 let digest = object.file_name().and_then(|name| name.to_str()?.parse().ok());
                 if digest.is_some_and(|digest| !staying.contains(&digest)) {
                     fs::remove_file(object)?;
@@ -172,22 +171,22 @@ impl Vault {
     }
 }
 
-enum Sequel {
+enum Fate {
     Intact,
     WorkedOn,
     Replaced,
     Gone,
 }
 
-fn within_cap(appraisal: Appraisal, cap: u64) -> HashSet<Digest> {
-    let mut total = appraisal.values().fold(0, |sum: u64, (.., size)| sum.saturating_add(*size));
-    let mut queue = Vec::from_iter(appraisal);
-    queue.sort_by_key(|&(digest, (worth, time, size))| {
-        let direction = if worth == Worth::FreshLoss { -1 } else { 1 };
-        (worth, direction * time.as_nanosecond(), std::cmp::Reverse(size), digest)
+fn within_cap(priorities: Priorities, cap: u64) -> HashSet<Digest> {
+    let mut total = priorities.values().fold(0, |sum: u64, (.., size)| sum.saturating_add(*size));
+    let mut queue = Vec::from_iter(priorities);
+    queue.sort_by_key(|&(digest, (priority, time, size))| {
+        let direction = if priority == Priority::FreshLoss { -1 } else { 1 };
+        (priority, direction * time.as_nanosecond(), std::cmp::Reverse(size), digest)
     });
-    queue.retain(|&(_, (worth, _, size))| {
-        let goes = total > cap && worth < Worth::Needed;
+    queue.retain(|&(_, (priority, _, size))| {
+        let goes = total > cap && priority < Priority::Needed;
         total = total.saturating_sub(if goes { size } else { 0 });
         !goes
     });
@@ -195,7 +194,12 @@ fn within_cap(appraisal: Appraisal, cap: u64) -> HashSet<Digest> {
 }
 
 /// Leaves in a batch only the records of these bytes.
-fn thin(file: &Path, batch: &Batch, keep: &HashSet<Digest>, has_expired: bool) -> io::Result<()> {
+fn drop_records(
+    file: &Path,
+    batch: &Batch,
+    keep: &HashSet<Digest>,
+    has_expired: bool,
+) -> io::Result<()> {
     let records: Vec<_> =
         batch.records.iter().filter(|record| keep.contains(&record.digest)).collect();
     if records.is_empty() && (has_expired || batch.uncopied.is_empty()) {

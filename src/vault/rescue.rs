@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::batch::Provenance;
-use super::{Batch, Keeper, Occasion, Record, Vault, VaultError, Why};
+use super::{Batch, BatchWriter, Occasion, Record, Vault, VaultError, Why};
 use crate::content::{Digest, LoadError};
 use crate::host::Host;
 use crate::timeline::{Sighting, Timeline, Version};
@@ -14,11 +14,11 @@ const ITEM_CAP: u64 = 8 << 20;
 const TOTAL_CAP: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Appetite {
+pub enum RescueScope {
     /// The newest small items, up to a cap.
-    Modest,
+    SmallFiles,
     /// The user asked for the large ones too.
-    Everything,
+    AllFiles,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ pub struct Rescue {
 }
 
 /// Copies the versions that only short-lived stores hold. With none, the vault is not even created.
-pub fn rescue(timeline: &Timeline, host: &Host, appetite: Appetite) -> Result<Rescue, VaultError> {
+pub fn rescue(timeline: &Timeline, host: &Host, scope: RescueScope) -> Result<Rescue, VaultError> {
     let is_in_danger =
         |version: &&Version| version.holders().all(|store| timeline.store(store).short_lived);
     let mut in_danger: Vec<_> = timeline.versions.iter().filter(is_in_danger).collect();
@@ -47,16 +47,16 @@ pub fn rescue(timeline: &Timeline, host: &Host, appetite: Appetite) -> Result<Re
     let (wanted, skipped): (Vec<_>, Vec<_>) = in_danger.into_iter().cloned().partition(|version| {
         let fits = version.content.size() <= ITEM_CAP.min(room);
         room -= if fits { version.content.size() } else { 0 };
-        fits || appetite == Appetite::Everything
+        fits || scope == RescueScope::AllFiles
     });
     let mut rescue = Rescue { skipped, ..Rescue::default() };
     if !wanted.is_empty() {
-        let keeper = vault.keeper(Occasion::new(Why::Rescued, host.now()))?;
+        let writer = vault.batch_writer(Occasion::new(Why::Rescued, host.now()))?;
         for version in wanted {
-            if keep(&keeper, &version)? { &mut rescue.copied } else { &mut rescue.missed }
+            if keep(&writer, &version)? { &mut rescue.copied } else { &mut rescue.missed }
                 .push(version);
         }
-        keeper.sync()?;
+        writer.sync()?;
     }
     Ok(rescue)
 }
@@ -70,31 +70,31 @@ fn rescued_before(vault: &Vault) -> Result<HashSet<(Option<PathBuf>, Digest)>, V
 }
 
 /// Whether the bytes were still to be had.
-fn keep(keeper: &Keeper, version: &Version) -> Result<bool, VaultError> {
-    match keeper.store(&version.content) {
+fn keep(writer: &BatchWriter, version: &Version) -> Result<bool, VaultError> {
+    match writer.store(&version.content) {
         Ok(()) => {}
         Err(LoadError::Io(error)) if !crate::disk::is_absent(&error) => return Err(error.into()),
         Err(_) => return Ok(false),
     }
     for sighting in version.sightings() {
-        keeper.record(record(version, sighting))?;
+        writer.record(record(version, sighting))?;
     }
     Ok(true)
 }
 
 fn record(version: &Version, sighting: &Sighting) -> Record {
     let provenance = Provenance {
-        standing: sighting.kind,
-        blur: sighting.tolerance,
-        excerpt: sighting.excerpt.as_deref().cloned(),
+        kind: sighting.kind.into(),
+        tolerance: sighting.tolerance.into(),
+        excerpt: sighting.excerpt.as_deref().cloned().map(Into::into),
         occasion: sighting.occasion.as_deref().map(Into::into),
         label: version.label.clone(),
         guessed_paths: version.guessed_paths.clone(),
     };
     let content = &version.content;
     Record {
-        mode: sighting.mode,
-        fidelity: sighting.fidelity,
+        mode: sighting.mode.map(Into::into),
+        fidelity: sighting.fidelity.into(),
         provenance: Some(provenance.into()),
         ..Record::new(version.path.clone(), content.digest(), content.size(), sighting.time)
     }

@@ -3,21 +3,21 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::*;
-use crate::content::{Content, Contents};
+use crate::content::{Content, Contents, Digest};
 use crate::scan::Scan;
 use crate::testing::{TestHome, seeded};
 use crate::timeline::{Action, CopyKind, Fidelity, Sighting, Store, StoreKind, Timeline, Trouble};
 
-fn keeper(home: &TestHome, why: Why) -> Keeper {
-    Vault::of(&home.host()).keeper(Occasion::new(why, home.host().now())).unwrap()
+fn writer(home: &TestHome, why: Why) -> BatchWriter {
+    Vault::of(&home.host()).batch_writer(Occasion::new(why, home.host().now())).unwrap()
 }
 
 fn keep(home: &TestHome, name: &str, bytes: impl AsRef<[u8]>) -> Record {
-    keeper(home, Why::Edit).keep_file(&home.write(name, bytes)).unwrap()
+    writer(home, Why::Edit).keep_file(&home.write(name, bytes)).unwrap()
 }
 
 /// A timeline of files in a store that is about to vanish.
-fn fleeting(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
+fn short_lived(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
     let scan = Scan::new(home.host(), Contents::default());
     let store = Store::new("test", "test", StoreKind::Cache, home.path("fleeting"));
     let store = scan.collector.report(Store { short_lived: true, ..store });
@@ -33,7 +33,7 @@ fn fleeting(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
 #[test]
 fn looking_creates_no_vault() {
     let home = TestHome::new();
-    rescue(&home.scan(), &home.host(), Appetite::Everything).unwrap();
+    rescue(&home.scan(), &home.host(), RescueScope::AllFiles).unwrap();
     assert!(Vault::of(&home.host()).needed_for_undo().unwrap().is_empty());
     assert!(!home.host().data_dir.exists());
 }
@@ -47,7 +47,7 @@ fn a_copy_taken_before_a_command_shows_with_its_cause() {
         removes: vec![home.path("drafts")],
         ..Occasion::new(Why::Command, home.host().now())
     };
-    Vault::of(&home.host()).keeper(occasion).unwrap().keep_file(&notes).unwrap();
+    Vault::of(&home.host()).batch_writer(occasion).unwrap().keep_file(&notes).unwrap();
     fs::remove_dir_all(home.path("drafts")).unwrap();
 
     let timeline = home.scan();
@@ -77,9 +77,9 @@ fn the_vault_is_private_and_keeps_odd_names_modes_and_links() {
     let home = TestHome::new();
     home.sh(r"printf x > $'caf\xe9\n.sh'; chmod 4750 caf*; ln -s nowhere link");
     let odd = home.path(std::ffi::OsStr::from_bytes(b"caf\xe9\n.sh"));
-    let keeper = keeper(&home, Why::Precaution);
-    keeper.keep_file(&odd).unwrap();
-    keeper.keep_file(&home.path("link")).unwrap();
+    let writer = writer(&home, Why::Precaution);
+    writer.keep_file(&odd).unwrap();
+    writer.keep_file(&home.path("link")).unwrap();
 
     let timeline = home.scan();
     assert_eq!(timeline.versions_of(&odd).next().unwrap().mode(), Some(Mode::File(0o750)));
@@ -92,11 +92,11 @@ fn writers_at_the_same_moment_lose_none_of_each_others_records() {
     let home = TestHome::new();
     let occasion = Occasion::new(Why::Edit, home.host().now());
     std::thread::scope(|scope| {
-        for writer in 0..16 {
+        for number in 0..16 {
             let (home, occasion) = (&home, occasion.clone());
             scope.spawn(move || {
-                let keeper = Vault::of(&home.host()).keeper(occasion).unwrap();
-                keeper.keep_file(&home.write(format!("{writer}.md"), "same\n")).unwrap();
+                let writer = Vault::of(&home.host()).batch_writer(occasion).unwrap();
+                writer.keep_file(&home.write(format!("{number}.md"), "same\n")).unwrap();
             });
         }
     });
@@ -107,9 +107,9 @@ fn writers_at_the_same_moment_lose_none_of_each_others_records() {
 fn damage_costs_only_the_record_concerned() {
     let home = TestHome::new();
     let vault = Vault::of(&home.host());
-    let keeper = keeper(&home, Why::Precaution);
+    let writer = writer(&home, Why::Precaution);
     for name in ["whole", "rotten", "pruned", "torn"] {
-        keeper.keep_file(&home.write(name, name)).unwrap();
+        writer.keep_file(&home.write(name, name)).unwrap();
     }
     fs::write(vault.object(Digest::of(b"rotten")), "").unwrap();
     fs::remove_file(vault.object(Digest::of(b"pruned"))).unwrap();
@@ -132,8 +132,8 @@ fn a_newer_format_is_neither_read_nor_written() {
     keep(&home, "notes.md", "mine\n");
     home.write(".local/share/unlose/vault/format", "2\n");
     assert_eq!(home.scan().troubles(), [Trouble::UnknownFormat("2".into())]);
-    let keeper = Vault::of(&home.host()).keeper(Occasion::new(Why::Edit, home.host().now()));
-    assert!(matches!(keeper, Err(VaultError::UnknownFormat(_))));
+    let writer = Vault::of(&home.host()).batch_writer(Occasion::new(Why::Edit, home.host().now()));
+    assert!(matches!(writer, Err(VaultError::UnknownFormat(_))));
 }
 
 #[test]
@@ -151,19 +151,19 @@ fn moving_the_vault_orphans_nothing() {
 #[test]
 fn pruning_cannot_start_while_something_is_being_kept() {
     let home = TestHome::new();
-    let (vault, keeper) = (Vault::of(&home.host()), keeper(&home, Why::Edit));
-    keeper.store(&Content::from_bytes("not yet in a record".into())).unwrap();
+    let (vault, writer) = (Vault::of(&home.host()), writer(&home, Why::Edit));
+    writer.store(&Content::from_bytes("not yet in a record".into())).unwrap();
     assert!(matches!(vault.lock_for_pruning(), Err(VaultError::Busy)));
-    drop(keeper);
+    drop(writer);
     vault.lock_for_pruning().unwrap();
 }
 
 #[test]
 fn rescued_copies_outlive_their_store_as_what_they_were() {
     let home = TestHome::new();
-    let timeline = fleeting(&home, &[("notes.md", "mine\n".into())]);
-    assert_eq!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().copied.len(), 1);
-    assert!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().copied.is_empty());
+    let timeline = short_lived(&home, &[("notes.md", "mine\n".into())]);
+    assert_eq!(rescue(&timeline, &home.host(), RescueScope::SmallFiles).unwrap().copied.len(), 1);
+    assert!(rescue(&timeline, &home.host(), RescueScope::SmallFiles).unwrap().copied.is_empty());
     fs::remove_dir_all(home.path("fleeting")).unwrap();
 
     let (before, after) = (&timeline.versions[0], &home.scan().versions[0]);
@@ -178,10 +178,30 @@ fn rescued_copies_outlive_their_store_as_what_they_were() {
 #[test]
 fn a_large_item_is_rescued_only_on_request() {
     let home = TestHome::new();
-    let timeline = fleeting(&home, &[("film.mov", vec![0; 9 << 20])]);
-    assert_eq!(rescue(&timeline, &home.host(), Appetite::Modest).unwrap().skipped.len(), 1);
+    let timeline = short_lived(&home, &[("film.mov", vec![0; 9 << 20])]);
+    assert_eq!(rescue(&timeline, &home.host(), RescueScope::SmallFiles).unwrap().skipped.len(), 1);
     assert!(!home.host().data_dir.exists());
-    assert_eq!(rescue(&timeline, &home.host(), Appetite::Everything).unwrap().copied.len(), 1);
+    assert_eq!(rescue(&timeline, &home.host(), RescueScope::AllFiles).unwrap().copied.len(), 1);
+}
+
+#[test]
+fn a_file_that_several_processes_create_is_written_by_the_first_alone() {
+    let home = TestHome::new();
+    for text in ["first", "second"] {
+        durable::write_once(&home.path("vault/format"), text.as_bytes()).unwrap();
+    }
+    assert_eq!(home.read("vault/format"), "first");
+    assert_eq!(fs::read_dir(home.path("vault")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_rescued_copy_is_spelled_as_in_format_1() {
+    let line = format!(
+        r#"{{"copy":{{"path":"/a","digest":"{}","size":0,"mode":{{"file":384}},"time":"2026-01-02T03:04:05Z","fidelity":"partial","provenance":{{"standing":"ondisk","blur":"spacing","excerpt":{{"lines":[{{"start":2,"end":3}}],"total_lines":9}},"occasion":null,"label":null,"guessed_paths":[]}}}}}}"#,
+        Digest::of(b"")
+    );
+    let record = Batch::parse(line.as_bytes()).records.remove(0);
+    assert_eq!(serde_json::to_string(&batch::Line::Copy(record)).unwrap(), line);
 }
 
 proptest! {
@@ -195,7 +215,7 @@ proptest! {
         let mut altered = line.clone();
         altered[place.index(line.len())] = byte;
         for spoiled in [&altered, &line[..place.index(line.len())]] {
-            batch::fuzz(spoiled);
+            fuzz(spoiled);
             prop_assert!(!Batch::parse(&[spoiled, b"\n", &line].concat()).records.is_empty());
         }
     }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{Words, say};
 use crate::content::LoadError;
-use crate::restore::{Action, Aftermath, Cause, Caveat, Held, Interrupted, Obstacle, Plan};
+use crate::restore::{Action, Cause, Caveat, Cleanup, FileData, Interrupted, Obstacle, Plan};
 use crate::restore::{Purpose, Receipt, Refusal, Row, SaveError, Saved, Step, Stopped};
 use crate::timeline::Version;
 use crate::vault::{Rescue, VaultError};
@@ -58,11 +58,11 @@ impl Words {
     }
 
     /// What a file becomes when only some of its lines come back.
-    pub fn plan_new_mixed(&self, held: &Held) -> String {
+    pub fn plan_new_mixed(&self, held: &FileData) -> String {
         say!(self, "plan-new-mixed", what = self.held(held))
     }
 
-    fn held(&self, held: &Held) -> String {
+    fn held(&self, held: &FileData) -> String {
         let size = self.size(held.content.size());
         if held.is_link() {
             let target = held.content.load().unwrap_or_default();
@@ -154,7 +154,7 @@ impl Words {
             0 => say!(self, "stopped-untouched"),
             count => say!(self, "stopped-changed", count = count),
         };
-        [cause, state].into_iter().chain(self.aftermath(&stopped.aftermath)).collect()
+        [cause, state].into_iter().chain(self.cleanup(&stopped.cleanup)).collect()
     }
 
     /// What was done, and anything that the user should know of it: a sentence or two each.
@@ -170,15 +170,15 @@ impl Words {
         let is_single = count == 1 && matches!(receipt.purpose, Purpose::Restore | Purpose::Undo);
         let kept = receipt.files.first().filter(|_| is_single).and_then(|file| file.kept);
         let kept = kept.map(|id| say!(self, "receipt-kept", id = id.as_str()));
-        [done].into_iter().chain(kept).chain(self.aftermath(&receipt.aftermath)).collect()
+        [done].into_iter().chain(kept).chain(self.cleanup(&receipt.cleanup)).collect()
     }
 
-    fn aftermath(&self, aftermath: &Aftermath) -> impl Iterator<Item = String> {
-        let late = aftermath.late_writes.iter().map(|(path, id)| {
+    fn cleanup(&self, cleanup: &Cleanup) -> impl Iterator<Item = String> {
+        let late = cleanup.late_writes.iter().map(|(path, id)| {
             say!(self, "receipt-late-write", path = self.path(path), id = id.as_str())
         });
         let left = |path: &Path| say!(self, "receipt-leftover", path = self.path(path));
-        late.chain(aftermath.leftovers.iter().map(move |path| left(path)))
+        late.chain(cleanup.leftovers.iter().map(move |path| left(path)))
     }
 
     pub fn interrupted(&self, interrupted: &Interrupted, now: Timestamp) -> String {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{Words, say};
-use crate::writers::{BlindSpot, Blocker, Note, Session, State, StopError, Writer};
+use crate::writers::{Activity, BlindSpot, Blocker, Note, Session, StopError, Writer};
 
 impl Words {
     /// What stands in the way, as one sentence.
@@ -23,7 +23,7 @@ impl Words {
                             path = path
                         )
                     }
-                    None if session.state == State::Waiting => {
+                    None if session.state == Activity::Waiting => {
                         say!(
                             self,
                             "blocker-agent-waiting",
@@ -56,7 +56,7 @@ impl Words {
             Blocker::Agent { session: Session { job: Some(job), .. }, .. } => {
                 say!(self, "cure-background-agent", job = job)
             }
-            Blocker::Agent { session: Session { state: State::RunningCommand, .. }, .. } => {
+            Blocker::Agent { session: Session { state: Activity::RunningCommand, .. }, .. } => {
                 say!(self, "cure-agent-command")
             }
             Blocker::Agent { .. } => say!(self, "cure-agent"),
@@ -71,7 +71,7 @@ impl Words {
         match note {
             Note::Agent(session) => {
                 let (agent, pid, folder) = (session.agent, session.pid(), self.folder_of(session));
-                if session.state == State::Unknown {
+                if session.state == Activity::Unknown {
                     say!(self, "note-agent-running", agent = agent, pid = pid, folder = folder)
                 } else {
                     say!(self, "note-agent-idle", agent = agent, pid = pid, folder = folder)
@@ -113,11 +113,11 @@ impl Words {
     pub fn session_state(&self, session: &Session) -> String {
         let state = match session.state {
             _ if session.runs_us => say!(self, "session-runs-us"),
-            State::Working => say!(self, "session-working"),
-            State::Waiting => say!(self, "session-waiting"),
-            State::RunningCommand => say!(self, "session-running-command"),
-            State::Idle => say!(self, "session-idle"),
-            State::Unknown => say!(self, "session-unknown"),
+            Activity::Working => say!(self, "session-working"),
+            Activity::Waiting => say!(self, "session-waiting"),
+            Activity::RunningCommand => say!(self, "session-running-command"),
+            Activity::Idle => say!(self, "session-idle"),
+            Activity::Unknown => say!(self, "session-unknown"),
         };
         match session.job {
             Some(_) => say!(self, "session-in-background", state = state),

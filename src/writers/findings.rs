@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Session, State};
+use super::{Activity, Session};
 
 /// A process, and the first of the targets that it has to do with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ pub enum Note {
 impl Note {
     pub fn reason(&self) -> &'static str {
         match self {
-            Self::Agent(session) if session.state == State::Unknown => "agent-running",
+            Self::Agent(session) if session.state == Activity::Unknown => "agent-running",
             Self::Agent(_) => "agent-idle",
             Self::Editor(_) => "open-in-editor",
             Self::SyncFolder { .. } => "sync-folder",

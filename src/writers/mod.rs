@@ -20,7 +20,7 @@ use std::time::Duration;
 
 #[cfg(fuzzing)]
 pub use agents::fuzz;
-pub use agents::{Session, State, StopError, stop};
+pub use agents::{Activity, Session, StopError, stop};
 pub use findings::{BlindSpot, Blocker, Note, Writer};
 pub use targets::Targets;
 

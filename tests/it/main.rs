@@ -11,6 +11,7 @@ mod damage;
 mod demo;
 mod guard;
 mod languages;
+mod layout;
 mod ordinary_files;
 mod restore;
 mod writers;

@@ -10,7 +10,7 @@ use crate::config::{AskDelete, Config};
 use crate::guard::setup::{Hook, Settings};
 use crate::guard::{self, Failures, Task};
 use crate::text;
-use crate::vault::{Holdings, Vault};
+use crate::vault::{Usage, Vault};
 use crate::words::{Words, say};
 
 struct Status<'a> {
@@ -18,7 +18,7 @@ struct Status<'a> {
     words: &'a Words,
     config: Config,
     vault: Vault,
-    holdings: Holdings,
+    usage: Usage,
     hooks: Vec<(Settings, Hook)>,
     plugins: Vec<String>,
     problems: Vec<String>,
@@ -81,9 +81,9 @@ impl<'a> Status<'a> {
                 .map(|name| say!(words, "guard-config-unknown", file = &file, name = name)),
         );
         let vault = Vault::new(host, &config);
-        let holdings = vault.holdings().unwrap_or_else(|error| {
+        let usage = vault.usage().unwrap_or_else(|error| {
             problems.push(say!(words, "guard-vault-unreadable", reason = error.to_string()));
-            Holdings::default()
+            Usage::default()
         });
         let folders = [vault.root(), &guard::notes_folder(host)].map(Path::to_owned);
         problems.extend(folders.iter().filter_map(|folder| {
@@ -96,7 +96,7 @@ impl<'a> Status<'a> {
                 .iter()
                 .map(|it| failure(it.task, &words.when(it.time, host.now()), &it.reason, words)),
         );
-        Self { context, words, config, vault, holdings, hooks, plugins, problems }
+        Self { context, words, config, vault, usage, hooks, plugins, problems }
     }
 
     fn installed_in(&self) -> Vec<&Path> {
@@ -153,7 +153,7 @@ impl<'a> Status<'a> {
 
     fn vault(&self) -> Vec<String> {
         let (words, limits) = (self.words, &self.config.vault);
-        let Holdings { copies, files, bytes, oldest } = self.holdings;
+        let Usage { copies, files, bytes, oldest } = self.usage;
         let holds = match oldest.map(|time| words.when(time, self.context.host.now())) {
             Some(oldest) => say!(
                 words,
@@ -188,7 +188,7 @@ impl<'a> Status<'a> {
     }
 
     fn json(&self) -> serde_json::Value {
-        let Holdings { copies, files, bytes, oldest } = self.holdings;
+        let Usage { copies, files, bytes, oldest } = self.usage;
         let settings: Vec<_> =
             self.installed_in().iter().map(|file| file.to_string_lossy()).collect();
         serde_json::json!({

@@ -50,11 +50,11 @@ fn before_a_script_uncommitted_work_is_kept_and_only_once() {
     home.sh("git init -q p; cd p; echo 1 | tee same changed; git add .; git commit -qm one; echo 2 > changed; echo 3 > new");
     let (agent, vault) = (home.agent("a"), Vault::of(&home.host()));
     agent.proposes("cd p; ls -la; git status; make test");
-    assert_eq!(vault.holdings().unwrap().copies, 0);
+    assert_eq!(vault.usage().unwrap().copies, 0);
 
     agent.proposes("cd p && python3 -c 'import tidy'");
     agent.proposes("cd p && ./tidy.sh");
-    assert_eq!((vault.batch_files().unwrap().len(), vault.holdings().unwrap().copies), (1, 2));
+    assert_eq!((vault.batch_files().unwrap().len(), vault.usage().unwrap().copies), (1, 2));
     home.write("p/new", "more");
     agent.proposes("cd p && ./tidy.sh");
     assert_eq!(kept(&home, "p/new"), ["more", "3\n"]);
@@ -67,7 +67,7 @@ fn outside_git_the_folders_files_are_kept_but_not_the_homes_keys() {
     home.write(".ssh/key", "secret");
     home.write(".netrc", "secret");
     home.agent("a").proposes("./tidy.sh");
-    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 1);
+    assert_eq!(Vault::of(&home.host()).usage().unwrap().copies, 1);
     assert_eq!(kept(&home, "thesis/one.md"), ["text"]);
 }
 
@@ -85,7 +85,7 @@ fn working_on_after_an_accident_does_not_push_it_out() {
         agent.write("notes", &prose(&format!("again{round}"), 4_000));
         agent.write("junk", &prose(&format!("junk{round}"), 4_000));
     }
-    assert!(Vault::of(&home.host()).holdings().unwrap().bytes <= 1_050_000);
+    assert!(Vault::of(&home.host()).usage().unwrap().bytes <= 1_050_000);
     assert_eq!(kept(&home, "thesis"), [thesis]);
     assert!(kept(&home, "notes").contains(&notes));
     assert_eq!(home.scan().troubles(), []);
@@ -122,7 +122,7 @@ fn the_homes_keys_are_not_copied_however_a_script_comes_near_them() {
         let mut agent = home.agent("a");
         agent.host.home = home.root().with_file_name("link");
         agent.proposes(command);
-        assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 0, "{set_up}; {command}");
+        assert_eq!(Vault::of(&home.host()).usage().unwrap().copies, 0, "{set_up}; {command}");
     }
 }
 
@@ -132,7 +132,7 @@ fn work_in_a_hidden_part_of_the_home_is_kept_before_a_script() {
     home.sh("git init -q; echo 1 > .bashrc; git add .bashrc; git commit -qm one; echo 2 > .bashrc");
     home.sh("git init -q .trees/app; echo 3 > .trees/app/new");
     home.agent("a").proposes("./tidy.sh; cd .trees/app; ./tidy.sh");
-    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 2);
+    assert_eq!(Vault::of(&home.host()).usage().unwrap().copies, 2);
 }
 
 #[cfg(unix)]
@@ -143,5 +143,5 @@ fn no_copy_is_promised_in_a_vault_that_goes_too_even_behind_a_link() {
     home.sh("mkdir disk/local; ln -s disk/local .local");
     home.write(CONFIG, r#"ask.delete = "no-copy""#);
     assert!(home.agent("a").proposes("rm -r disk").is_some());
-    assert_eq!(Vault::of(&home.host()).holdings().unwrap().copies, 0);
+    assert_eq!(Vault::of(&home.host()).usage().unwrap().copies, 0);
 }

@@ -11,7 +11,7 @@ use procfs::process::{FDInfo, FDPermissions, FDTarget};
 use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal};
 
-use super::{Boundary, Hold, Process, Processes, by_inode};
+use super::table::{Boundary, Hold, Process, Processes, by_inode};
 
 /// What the kernel appends to a link whose file has lost its name.
 const DELETED: &[u8] = b" (deleted)";

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub(super) use super::portable::{list, terminate};
-use super::{Hold, Processes, by_inode, lsof};
+use super::lsof;
+use super::table::{Hold, Processes, by_inode};
 
 /// The flag of `statfs` for a volume that is on this machine.
 const MNT_LOCAL: u32 = 0x1000;

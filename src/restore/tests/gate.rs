@@ -131,7 +131,7 @@ fn what_a_dismissed_process_writes_to_the_displaced_file_is_kept() {
         .start(&format!("exec 3>>work/notes.md; echo; {wait}; printf ' and more' >&3; : >done"));
     let gate = Gate { dismissed: vec![writer.pid()], ..quick_gate(&home.host()) };
     let receipt = gate.clear(confirmed(&home.plan(MINE))).unwrap().apply(&|_| Ok(())).unwrap();
-    assert_eq!(receipt.aftermath.leftovers.len(), 1);
+    assert_eq!(receipt.cleanup.leftovers.len(), 1);
 
     home.sh(": >go; until [ -e done ]; do sleep 0.01; done");
     drop(writer);

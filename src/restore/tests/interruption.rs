@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 
-const FILES: &[(&str, &str)] = &[("w/a", "new a"), ("w/b", "new b"), ("w/sub/c", "new c")];
+const FILES: &[(&str, &str)] = &[("w/a", "new a"), ("w/b", REMOVED), ("w/sub/c", "new c")];
 const BEFORE: &[&str] = &["a=old a", "b=old b"];
-const AFTER: &[&str] = &["a=new a", "b=new b", "sub/", "sub/c=new c"];
+const AFTER: &[&str] = &["a=new a", "sub/", "sub/c=new c"];
 const KILLED: i32 = 9;
 
 fn damaged() -> TestHome {
@@ -27,7 +27,7 @@ fn after(
     move |_| if passed.fetch_add(1, Ordering::Relaxed) == steps { mishap() } else { Ok(()) }
 }
 
-/// Only between two plain renames may a file be absent, and then it lies beside its place.
+/// Only between two plain renames may a file that stays be absent, and then it lies beside its place.
 fn assert_whole(home: &TestHome, renames: Renames) {
     let tree = home.tree("w");
     let files = tree.iter().filter(|line| !line.contains(".unlose-"));
@@ -37,7 +37,7 @@ fn assert_whole(home: &TestHome, renames: Renames) {
     );
     for name in ["a", "b"] {
         let is_there = home.path("w").join(name).exists();
-        assert!(is_there || renames == Renames::Plain, "{tree:?}");
+        assert!(is_there || name == "b" || renames == Renames::Plain, "{tree:?}");
         let old = format!("old {name}");
         assert!(
             tree.contains(&format!("{name}={old}")) || home.has_kept(&format!("w/{name}"), &old)
@@ -76,7 +76,7 @@ fn kill_at_every_step(undoing: bool) {
             if undoing {
                 home.restore(FILES);
             }
-            let output = home.understudy(&format!("{steps} {number}")).output().unwrap();
+            let output = home.child_process(&format!("{steps} {number}")).output().unwrap();
             assert!(matches!(output.status.code(), Some(0 | KILLED)), "{output:?}");
             assert_whole(&home, renames);
             assert_settles(&home, finish);
@@ -123,11 +123,11 @@ fn a_late_write_that_was_displaced_by_a_killed_restore_is_kept() {
         let edit = at(Step::Swap, || std::fs::write("w/a", "typed meanwhile").unwrap());
         let die = at(Step::Displaced, || std::process::exit(KILLED));
         let both = |progress| edit(progress).and(die(progress));
-        return drop(carry_out_with(&host, &plan(&host, FILES), Renames::Atomic, &both));
+        return drop(carry_out_with(&host, &plan(&host, &FILES[..1]), Renames::Atomic, &both));
     }
     let home = damaged();
-    assert_eq!(home.understudy("").output().unwrap().status.code(), Some(KILLED));
-    assert_eq!(home.undo().aftermath.late_writes.len(), 1);
+    assert_eq!(home.child_process("").output().unwrap().status.code(), Some(KILLED));
+    assert_eq!(home.undo().cleanup.late_writes.len(), 1);
     assert!(home.has_kept("w/a", "typed meanwhile"));
 }
 
@@ -142,7 +142,7 @@ fn two_processes_cannot_interleave_their_writes() {
     }
     let home = damaged();
     let mine = home.plan(&[("w/b", "rival b")]);
-    let mut command = home.understudy("");
+    let mut command = home.child_process("");
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
     let mut other = command.spawn().unwrap();
     io::Read::read_exact(other.stderr.as_mut().unwrap(), &mut [0; "paused\n".len()]).unwrap();
@@ -185,7 +185,7 @@ fn a_disk_that_really_fills_up_fails_before_any_target_changes() {
         if !on_small_disk(&Command::new("true")).is_ok_and(|probe| probe.status.success()) {
             return eprintln!("skipped: no mount namespace");
         }
-        let output = on_small_disk(&home.understudy(small)).unwrap();
+        let output = on_small_disk(&home.child_process(small)).unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
     }
 }
@@ -196,7 +196,7 @@ fn a_folder_without_permission_stops_the_restore_before_any_target_changes() {
     if rustix::process::geteuid().is_root() {
         // Root may write anywhere, unless it is somebody else in a namespace of its own.
         let home = TestHome::new();
-        let test = home.understudy("");
+        let test = home.child_process("");
         let as_user = || {
             let mut command = home.command("unshare");
             command.args(["--map-user=1000", "--map-group=1000"]);

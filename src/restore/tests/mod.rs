@@ -22,16 +22,25 @@ type Outcome = Result<Receipt, Box<Stopped>>;
 
 const BOTH_RENAMES: [Renames; 2] = [Renames::Atomic, Renames::Plain];
 
+/// In place of a file's text, this asks for the file to be removed.
+const REMOVED: &str = "(removed)";
+
 fn plan(host: &Host, files: &[(&str, &str)]) -> Plan {
-    let wish = |&(name, text): &(&str, &str)| {
+    let (removed, written): (Vec<_>, Vec<_>) = files.iter().partition(|(_, text)| *text == REMOVED);
+    let wanted = |(name, text): (&str, &str)| {
         FileRequest::composed(
             Content::from_bytes(text.into()),
             Fidelity::Exact,
             &host.home.join(name),
         )
     };
-    let request = Request { files: files.iter().map(wish).collect(), ..Request::default() };
-    Plan::new(request, &Timeline::default(), host)
+    let request =
+        Request { files: written.into_iter().map(wanted).collect(), ..Request::default() };
+    let mut plan = Plan::new(request, &Timeline::default(), host);
+    for path in removed.iter().map(|(name, _)| host.home.join(name)) {
+        plan.rows.insert(0, Row::survey(path.clone(), bounds::real_place(&path).unwrap()).unwrap());
+    }
+    plan
 }
 
 fn quick_gate(host: &Host) -> Gate {
@@ -110,7 +119,7 @@ impl TestHome {
     }
 
     /// Runs the current test again in this home, as another process with a [`role`].
-    fn understudy(&self, role: &str) -> Command {
+    fn child_process(&self, role: &str) -> Command {
         let mut command = self.command(std::env::current_exe().unwrap());
         let test = std::thread::current().name().unwrap().to_owned();
         command.args(["--exact", &test, "--nocapture"]).env(ROLE, role);

@@ -84,7 +84,7 @@ fn race(home: &TestHome, mut command: Command, rounds: Vec<u64>) -> usize {
     let timeline = home.scan();
     for round in rounds {
         let beside = fs::read_dir(home.path(round.to_string())).unwrap();
-        let on_disk = beside.map(|entry| Held::at(&entry.unwrap().path()).unwrap().unwrap());
+        let on_disk = beside.map(|entry| FileData::at(&entry.unwrap().path()).unwrap().unwrap());
         let on_disk = on_disk.map(|held| String::from_utf8(held.content.load().unwrap()).unwrap());
         let mut texts = on_disk.chain(timeline.texts_of(&home.path(format!("{round}/file"))));
         assert!(texts.any(|text| text.contains(&mark(round))), "round {round} lost a write");
@@ -101,7 +101,7 @@ fn no_completed_write_is_destroyed_in_a_thousand_races() {
     let restored: usize = thread::scope(|scope| {
         let lanes = homes.iter().zip(0..).map(|(home, lane)| {
             let rounds = (0..ROUNDS).filter(|round| round % LANES == lane).collect();
-            let rival = home.understudy("rival");
+            let rival = home.child_process("rival");
             scope.spawn(move || race(home, rival, rounds))
         });
         lanes.collect::<Vec<_>>().into_iter().map(|lane| lane.join().unwrap()).sum()

@@ -4,9 +4,9 @@ use super::*;
 use crate::timeline::Mode;
 
 fn with_mode(home: &TestHome, name: &str, text: &str, mode: Mode) -> FileRequest {
-    let wish =
+    let wanted =
         FileRequest::composed(Content::from_bytes(text.into()), Fidelity::Exact, &home.path(name));
-    FileRequest { copy: Held { mode: Some(mode), ..wish.copy }, ..wish }
+    FileRequest { copy: FileData { mode: Some(mode), ..wanted.copy }, ..wanted }
 }
 
 fn plan_in(home: &TestHome, folder: &str, files: Vec<FileRequest>) -> Plan {

@@ -31,6 +31,54 @@ fn undo_spares_what_was_written_since() {
 }
 
 #[test]
+fn a_removed_file_is_kept_and_comes_back_even_if_its_folder_went_too() {
+    let home = TestHome::new();
+    home.write("w/sub/made", "by a step");
+    home.restore(&[("w/sub/made", REMOVED)]);
+    assert_eq!(home.tree("w"), ["sub/"]);
+    assert!(home.has_kept("w/sub/made", "by a step"));
+    std::fs::remove_dir(home.path("w/sub")).unwrap();
+    home.undo();
+    assert_eq!(home.tree("w"), ["sub/", "sub/made=by a step"]);
+}
+
+#[test]
+fn undoing_a_removal_spares_a_new_file_of_that_name() {
+    let home = TestHome::new();
+    home.write("a", "by a step");
+    home.restore(&[("a", REMOVED)]);
+    home.write("a", "by the user");
+    let undo = Plan::undo(&home.host()).unwrap().unwrap();
+    assert!(undo.is_idle() && matches!(undo.left_alone[..], [(_, Obstacle::ChangedSince)]));
+}
+
+#[test]
+fn a_file_that_is_edited_as_it_is_removed_stays() {
+    let home = TestHome::new();
+    home.write("w/a", "by a step");
+    let edit = at(Step::Swap, || drop(home.write("w/a", "typed meanwhile")));
+    let outcome =
+        carry_out_with(&home.host(), &home.plan(&[("w/a", REMOVED)]), Renames::Atomic, &edit);
+    assert!(matches!(refusal(outcome), Refusal::TargetChanged(_)));
+    assert_eq!(home.tree("w"), ["a=typed meanwhile"]);
+}
+
+#[test]
+fn only_an_entry_that_removes_a_file_leaves_format_1() {
+    let home = TestHome::new();
+    home.restore(&[("a", "made")]);
+    home.restore(&[("a", REMOVED)]);
+    let vault = Vault::of(&home.host());
+    let entries = vault.journal().unwrap().into_iter().map(|it| home.read(it.file()));
+    let entries: Vec<serde_json::Value> = entries.map(|it| it.parse().unwrap()).collect();
+    let mut fields = Vec::from_iter(entries[0].as_object().unwrap().keys());
+    fields.sort();
+    assert_eq!(fields, ["changes", "folders", "time"]);
+    assert_eq!(entries[1]["format"], 2);
+    assert_eq!(home.read(vault.root().join("format")), "1\n");
+}
+
+#[test]
 fn an_undo_cannot_be_carried_out_twice() {
     let home = TestHome::new();
     home.restore(&[("a", "made")]);
@@ -55,12 +103,12 @@ fn rows_that_are_left_out_are_not_written() {
 #[test]
 fn a_partial_copy_does_not_become_exact_by_being_restored_and_undone() {
     let home = TestHome::new();
-    let wish = FileRequest::composed(
+    let wanted = FileRequest::composed(
         Content::from_bytes("part".into()),
         Fidelity::Partial,
         &home.path("a"),
     );
-    home.carry_out(&Plan::new(Request::one(wish), &Timeline::default(), &home.host())).unwrap();
+    home.carry_out(&Plan::new(Request::one(wanted), &Timeline::default(), &home.host())).unwrap();
     home.undo();
     assert_eq!(home.scan().versions[0].fidelity, Fidelity::Partial);
 }

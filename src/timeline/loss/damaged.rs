@@ -10,8 +10,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::cause::Causes;
 use super::history::{History, Moment};
-use super::wording::Wording;
 use super::{Loss, LossState, coincide, not_before};
+use crate::content::Wording;
 use crate::content::{Content, LOAD_LIMIT, Tolerance};
 use crate::timeline::{Action, CopyKind, Fidelity, Mode, StoreKind, Version};
 use crate::{disk, text};

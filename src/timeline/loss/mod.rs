@@ -9,7 +9,6 @@ mod renames;
 mod scratch;
 #[cfg(test)]
 mod tests;
-mod wording;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -23,7 +22,6 @@ use serde::Serialize;
 use self::cause::Causes;
 use self::history::History;
 use self::renames::Renames;
-pub use self::wording::Wording;
 use super::{Event, Timeline, Version};
 use crate::disk;
 use crate::host::Host;

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use super::cause::Causes;
 use super::history::History;
 use super::renames::Renames;
-use super::{Loss, LossState, Wording, missing, not_before};
-use crate::content::{Content, LOAD_LIMIT};
+use super::{Loss, LossState, missing, not_before};
+use crate::content::{Content, LOAD_LIMIT, Wording};
 use crate::disk;
 use crate::timeline::{Action, CopyKind, GitMove, Seen, StoreId, StoreKind, Timeline, Version};
 

@@ -13,7 +13,7 @@ use crate::timeline::Timeline;
 use crate::tui::message::{Effect, Message};
 use crate::tui::picture::Picture;
 use crate::tui::state::Notice;
-use crate::vault::{self, Appetite};
+use crate::vault::{self, RescueScope};
 use crate::words::say;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(40);
@@ -77,7 +77,7 @@ fn show(shared: &Shared, timeline: Timeline, complete: bool) -> Arc<Picture> {
 
 fn rescue(shared: &Shared, timeline: &Timeline) {
     let words = &shared.words;
-    let notice = match vault::rescue(timeline, &shared.host, Appetite::Modest) {
+    let notice = match vault::rescue(timeline, &shared.host, RescueScope::SmallFiles) {
         Ok(rescue) if !rescue.skipped.is_empty() => {
             Notice::Problem(say!(words, "keep-large", count = rescue.skipped.len()))
         }

@@ -17,7 +17,7 @@ use crate::timeline::{Sighting, Timeline, Version};
 use crate::tui::dialog::{Order, Report};
 use crate::tui::message::{Effect, Job, Message};
 use crate::tui::picture::Picture;
-use crate::vault::{self, Appetite};
+use crate::vault::{self, RescueScope};
 use crate::words::say;
 use crate::writers::{self, Session};
 
@@ -180,7 +180,7 @@ fn stop(shared: &Shared, session: &Session) -> Message {
     let (host, words) = (&shared.host, &shared.words);
     let scan = Scan::new(Host::clone(host), Contents::default());
     scan.run(Some(Duration::from_secs(1)));
-    let rescue = match vault::rescue(&scan.timeline(), host, Appetite::Modest) {
+    let rescue = match vault::rescue(&scan.timeline(), host, RescueScope::SmallFiles) {
         Ok(rescue) if rescue.skipped.is_empty() => rescue,
         Ok(_) => return failure(say!(words, "stop-would-lose")),
         Err(error) => return failure(words.vault_error(&error)),
@@ -199,7 +199,7 @@ fn stop(shared: &Shared, session: &Session) -> Message {
 }
 
 fn keep_large(shared: &Shared, timeline: &Timeline) -> Message {
-    match vault::rescue(timeline, &shared.host, Appetite::Everything)
+    match vault::rescue(timeline, &shared.host, RescueScope::AllFiles)
         .map(|rescue| shared.words.rescue(&rescue))
     {
         Ok(sentences) if sentences.is_empty() => success(vec![say!(shared.words, "keep-nothing")]),

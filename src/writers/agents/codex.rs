@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{data_folders, log};
+use super::log::{self, data_folders};
 use crate::disk;
 use crate::host::Host;
 use crate::host::processes::{Process, Processes};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::data_folders;
+use super::log::data_folders;
 use crate::disk;
 use crate::host::Host;
 

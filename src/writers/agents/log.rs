@@ -11,6 +11,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use crate::disk;
+use crate::host::{Host, Reach};
 use crate::shell::{self, Harm, Surroundings};
 
 /// A turn that has logged nothing for this long is over, whatever its last record says.
@@ -23,6 +24,21 @@ const PLACES_WINDOW: u64 = 64 << 20;
 
 /// What one record says: the turn goes on, it is over, or nothing.
 pub type Verdict = fn(&Value) -> Option<bool>;
+
+/// Where a running agent keeps its files: the folder that `variable` names, and the `usual` one.
+/// These are the user's own even while the stores of another home are read.
+pub fn data_folders(host: &Host, variable: &str, usual: &str) -> Vec<PathBuf> {
+    let (moved, own_home) = match host.reach {
+        Reach::OtherHome => {
+            (host.var(variable).map(PathBuf::from), host.var("HOME").or(host.var("USERPROFILE")))
+        }
+        Reach::Machine | Reach::Confined => (host.folder_var(variable), None),
+    };
+    let mut folders = Vec::from_iter(moved);
+    folders.push(own_home.map_or(host.home.as_path(), Path::new).join(usual));
+    folders.dedup();
+    folders
+}
 
 /// Whether a process that started then may have written the log.
 pub fn is_from(log: &Path, started: Timestamp) -> bool {

@@ -4,7 +4,7 @@ use std::io;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{Session, commands_of};
+use super::session::{Session, commands_of};
 use crate::host::processes::Processes;
 use crate::host::{Host, Reach};
 use crate::vault::Rescue;

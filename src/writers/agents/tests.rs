@@ -7,13 +7,13 @@ use super::*;
 use crate::host::Clock;
 use crate::testing::{Running, TestHome};
 use crate::vault::Rescue;
-use crate::writers::{Blocker, check};
+use crate::writers::{Blocker, Targets, check};
 
 fn running(host: &Host) -> Vec<Session> {
     sessions(host, &Processes::read(host).unwrap())
 }
 
-fn states(home: &TestHome) -> Vec<State> {
+fn states(home: &TestHome) -> Vec<Activity> {
     running(&home.host()).iter().map(|session| session.state).collect()
 }
 
@@ -108,18 +108,18 @@ fn a_session_blocks_what_it_has_touched_in_another_project() {
 fn a_client_that_publishes_no_status_is_judged_by_its_log() {
     let home = TestHome::new();
     let _claude = agent(&home, "claude");
-    assert_eq!(states(&home), [State::Idle]);
+    assert_eq!(states(&home), [Activity::Idle]);
 
     let mut records = Vec::new();
     for (record, state) in [
-        (text("user", "Tidy up"), State::Working),
-        (call(json!({})), State::Working),
-        (json!({ "type": "progress" }), State::Working),
-        (said("user", json!({ "type": "tool_result" })), State::Working),
-        (text("assistant", "Done."), State::Idle),
-        (call(json!({})), State::Working),
-        (text("user", "[Request interrupted by user for tool use]"), State::Idle),
-        (text("user", "Go on"), State::Working),
+        (text("user", "Tidy up"), Activity::Working),
+        (call(json!({})), Activity::Working),
+        (json!({ "type": "progress" }), Activity::Working),
+        (said("user", json!({ "type": "tool_result" })), Activity::Working),
+        (text("assistant", "Done."), Activity::Idle),
+        (call(json!({})), Activity::Working),
+        (text("user", "[Request interrupted by user for tool use]"), Activity::Idle),
+        (text("user", "Go on"), Activity::Working),
     ] {
         records.push(record);
         transcript(&home, &records);
@@ -127,7 +127,7 @@ fn a_client_that_publishes_no_status_is_judged_by_its_log() {
     }
 
     let clock = Clock::starting_at(home.host().now() + SignedDuration::from_mins(10));
-    assert_eq!(running(&Host { clock, ..home.host() })[0].state, State::Idle);
+    assert_eq!(running(&Host { clock, ..home.host() })[0].state, Activity::Idle);
 }
 
 #[test]
@@ -153,9 +153,9 @@ fn codex_and_gemini_are_judged_by_their_logs() {
         home.write(".gemini/tmp/work/.project_root", home.path("work").to_str().unwrap());
         let records = [json!({ "payload": { "cwd": home.path("work") } }), start, end];
         write_log(&home, log, &records[..2]);
-        assert_eq!(states(&home), [State::Working], "{program}");
+        assert_eq!(states(&home), [Activity::Working], "{program}");
         write_log(&home, log, &records);
-        assert_eq!(states(&home), [State::Idle], "{program}");
+        assert_eq!(states(&home), [Activity::Idle], "{program}");
     }
 }
 
@@ -178,7 +178,7 @@ fn codex_under_an_editor_blocks_the_folder_of_its_session_and_no_other() {
 
 #[test]
 fn a_running_command_means_work_and_a_tool_server_does_not() {
-    for (child, state) in [("build", State::RunningCommand), ("mcp-server", State::Unknown)] {
+    for (child, state) in [("build", Activity::RunningCommand), ("mcp-server", Activity::Unknown)] {
         let home = TestHome::new();
         let _aider = home.start_as("aider", &format!("bash -c 'echo; read -r _' {child}"));
         assert_eq!(states(&home), [state]);
@@ -189,7 +189,7 @@ fn a_running_command_means_work_and_a_tool_server_does_not() {
 fn a_launcher_and_the_program_that_it_starts_are_one_session() {
     let home = TestHome::new();
     let _launcher = home.start_as("codex", "(exec -a /opt/vendor/codex bash -c 'echo; read -r _')");
-    assert_eq!(states(&home), [State::Idle]);
+    assert_eq!(states(&home), [Activity::Idle]);
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn stop_ends_the_session_and_spares_a_later_holder_of_its_pid() {
     stop(&host, &earlier, &Rescue::default()).unwrap();
     earlier.process.terminate(&host).unwrap();
     session.process.terminate(&TestHome::new().host()).unwrap();
-    assert_eq!(states(&home), [State::Idle]);
+    assert_eq!(states(&home), [Activity::Idle]);
 
     stop(&host, &session, &Rescue::default()).unwrap();
     assert_eq!(states(&home), []);

@@ -7,19 +7,19 @@ use std::path::Path;
 use crate::content::{Content, Contents, Digest};
 use crate::disk;
 use crate::timeline::Mode;
-use crate::vault::journal::State;
+use crate::vault::journal::FileState;
 
 /// Larger files are hashed as a stream, and their lines go uncounted.
 const SMALL_FILE: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Held {
+pub struct FileData {
     /// For a symbolic link, where it leads.
     pub content: Content,
     pub mode: Option<Mode>,
 }
 
-impl Held {
+impl FileData {
     /// The file or symbolic link at `path`, if there is one. Anything else there is an error.
     pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
         let Some(entry) = entry_at(path)? else { return Ok(None) };
@@ -37,13 +37,13 @@ impl Held {
         self.mode == Some(Mode::Symlink)
     }
 
-    pub(super) fn state(&self) -> State {
-        State { digest: self.content.digest(), mode: self.mode }
+    pub(super) fn state(&self) -> FileState {
+        FileState { digest: self.content.digest(), mode: self.mode.map(Into::into) }
     }
 }
 
-impl State {
-    /// Like [`Held::at`], for when the bytes are only to be compared.
+impl FileState {
+    /// Like [`FileData::at`], for when the bytes are only to be compared.
     pub(super) fn at(path: &Path) -> io::Result<Option<Self>> {
         let Some(entry) = entry_at(path)? else { return Ok(None) };
         let digest = if entry.is_symlink() {
@@ -51,13 +51,7 @@ impl State {
         } else {
             Digest::of_file(path)?.0
         };
-        Ok(Some(Self { digest, mode: mode_of(&entry) }))
-    }
-
-    /// Equal but for permissions, which not every file system keeps.
-    pub(super) fn is_like(self, other: Self) -> bool {
-        let is_link = |state: Self| state.mode == Some(Mode::Symlink);
-        self.digest == other.digest && is_link(self) == is_link(other)
+        Ok(Some(Self { digest, mode: mode_of(&entry).map(Into::into) }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::content::Content;
+use super::Content;
 use crate::text;
 
 /// A text as its pairs of neighbouring words, which reformatting and reordering leave alone.
@@ -23,7 +23,7 @@ impl Wording {
         Self(pairs)
     }
 
-    pub(super) fn of_content(content: &Content) -> Option<Self> {
+    pub fn of_content(content: &Content) -> Option<Self> {
         Some(Self::of(&text::decode(&content.load().ok()?)?))
     }
 
@@ -37,7 +37,7 @@ impl Wording {
     }
 
     /// Whether `now` lacks at least half of what `next` lacked of this text.
-    pub(super) fn is_still_missed(&self, next: &Self, now: &Self) -> bool {
+    pub fn is_still_missed(&self, next: &Self, now: &Self) -> bool {
         self.lost_in(now) * 2 >= self.lost_in(next)
     }
 

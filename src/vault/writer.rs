@@ -9,11 +9,12 @@ use parking_lot::Mutex;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::batch::Line;
-use super::{BATCHES, LOCK_FILE, Lock, SCRATCH, StoredPath};
-use super::{Occasion, Record, Vault, VaultError, durable};
+use super::location::{BATCHES, LOCK_FILE, OBJECTS, SCRATCH};
+use super::stored::Mode;
+use super::stored_path::StoredPath;
+use super::{Lock, Occasion, Record, Vault, VaultError, durable};
 use crate::content::{Content, Digest, LoadError};
 use crate::disk;
-use crate::timeline::Mode;
 
 /// How long to wait for pruning to end.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -23,8 +24,8 @@ const SMALL_FILE: u64 = 256 << 10;
 /// Writes one batch, from any number of threads. Nothing is pruned while it lives.
 ///
 /// Each record is written as soon as its bytes are in place, so being killed costs only the file
-/// in hand. Only [`Keeper::sync`] guards against a power cut.
-pub struct Keeper {
+/// in hand. Only [`BatchWriter::sync`] guards against a power cut.
+pub struct BatchWriter {
     vault: Vault,
     occasion: Occasion,
     /// Made with the first record, so that keeping nothing leaves nothing.
@@ -35,9 +36,9 @@ pub struct Keeper {
 
 impl Vault {
     /// Starts a batch, and creates the vault if need be.
-    pub fn keeper(&self, occasion: Occasion) -> Result<Keeper, VaultError> {
+    pub fn batch_writer(&self, occasion: Occasion) -> Result<BatchWriter, VaultError> {
         self.create()?;
-        Ok(Keeper {
+        Ok(BatchWriter {
             _lock: Lock::shared(&self.root.join(LOCK_FILE), PATIENCE)?,
             vault: self.clone(),
             occasion,
@@ -47,7 +48,7 @@ impl Vault {
     }
 }
 
-impl Keeper {
+impl BatchWriter {
     /// Keeps the file or symbolic link at `path`, as it is now.
     pub fn keep_file(&self, path: &Path) -> io::Result<Record> {
         let record = self.store_file(path)?;
@@ -78,7 +79,7 @@ impl Keeper {
         if !self.holds(content.digest()) {
             let mut draft = self.draft()?;
             content.write_to(draft.as_file_mut())?;
-            self.shelve(draft.into_temp_path(), content.digest())?;
+            self.move_into_place(draft.into_temp_path(), content.digest())?;
         }
         content.also_at(self.vault.object(content.digest()));
         Ok(())
@@ -101,7 +102,7 @@ impl Keeper {
             batch.sync_all()?;
         }
         let root = &self.vault.root;
-        durable::sync_folders([&*root.join(super::OBJECTS), &root.join(BATCHES), root])
+        durable::sync_folders([&*root.join(OBJECTS), &root.join(BATCHES), root])
     }
 
     fn store_bytes(&self, bytes: &[u8]) -> io::Result<(Digest, u64)> {
@@ -109,7 +110,7 @@ impl Keeper {
         if !self.holds(digest) {
             let mut draft = self.draft()?;
             draft.as_file_mut().write_all(bytes)?;
-            self.shelve(draft.into_temp_path(), digest)?;
+            self.move_into_place(draft.into_temp_path(), digest)?;
         }
         Ok((digest, bytes.len() as u64))
     }
@@ -132,7 +133,7 @@ impl Keeper {
             let measured = Digest::of_copy(file, draft.as_file())?;
             (draft.into_temp_path(), measured)
         };
-        self.shelve(copy, digest)?;
+        self.move_into_place(copy, digest)?;
         Ok((digest, size))
     }
 
@@ -150,11 +151,16 @@ impl Keeper {
         NamedTempFile::new_in(self.vault.root.join(SCRATCH))
     }
 
-    fn shelve(&self, copy: TempPath, digest: Digest) -> io::Result<()> {
+    fn move_into_place(&self, copy: TempPath, digest: Digest) -> io::Result<()> {
         let object = self.vault.object(digest);
         if let Err(first_try) = copy.persist(&object) {
             durable::create_private_folder(object.parent().unwrap_or(&self.vault.root))?;
-            first_try.path.persist(&object)?;
+            // Windows refuses while another process reads the same bytes, which it has just stored.
+            if let Err(refusal) = first_try.path.persist(&object)
+                && !self.holds(digest)
+            {
+                return Err(refusal.into());
+            }
         }
         self.unsynced.lock().push(object);
         Ok(())
@@ -164,12 +170,12 @@ impl Keeper {
         let mut batch = self.batch.lock();
         let file = match &mut *batch {
             Some(file) => file,
-            None => batch.insert(self.start_batch()?),
+            None => batch.insert(self.create_batch_file()?),
         };
         write_line(file, line)
     }
 
-    fn start_batch(&self) -> io::Result<File> {
+    fn create_batch_file(&self) -> io::Result<File> {
         let (mut file, _) = tempfile::Builder::new()
             .prefix(&self.occasion.time.strftime("%Y%m%dT%H%M%S%.6f-").to_string())
             .suffix(".jsonl")

@@ -9,37 +9,42 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::Aftermath;
-use super::swap::Beside;
+use super::Cleanup;
+use super::swap::TempNames;
 use crate::host::Host;
 use crate::timeline::Id;
-use crate::vault::journal::{Change, Entry, Page, Stage, State};
+use crate::vault::journal::{Change, Entry, EntryFile, FileState, Stage};
 use crate::vault::{Occasion, Record, VaultError, Why};
 use crate::writers;
 
 const RETRY: Duration = Duration::from_millis(50);
 
-/// Sweeps up after one entry, waiting at most `patience` for programs to let go.
-pub(super) fn sweep(page: &Page, entry: &Entry, host: &Host, patience: Duration) -> Aftermath {
+/// Cleans up after one entry, waiting at most `patience` for programs to let go.
+pub(super) fn clean_up(
+    entry_file: &EntryFile,
+    entry: &Entry,
+    host: &Host,
+    patience: Duration,
+) -> Cleanup {
     let beside = entry.changes.par_iter().flat_map_iter(|change| {
-        let Beside { staged, spare } = Beside::new(&change.path, entry.time);
+        let TempNames { staged, spare } = TempNames::new(&change.path, entry.time);
         [(staged, change), (spare, change)]
     });
     let found: Vec<_> = beside.filter(|(file, _)| file.symlink_metadata().is_ok()).collect();
     let files: Vec<_> = found.iter().map(|(file, _)| file.clone()).collect();
-    if page.stage == Stage::Staging {
+    if entry_file.stage == Stage::Staging {
         let leftovers = files.into_iter().filter(|file| fs::remove_file(file).is_err()).collect();
-        return Aftermath { leftovers, ..Aftermath::default() };
+        return Cleanup { leftovers, ..Cleanup::default() };
     }
 
     let in_use = still_in_use(files, host, patience);
     let fates = found.into_par_iter().map(|(file, change)| {
-        let kept = keep_if_new(&file, change, page, host);
+        let kept = keep_if_new(&file, change, entry_file, host);
         let is_gone = kept.is_ok() && !in_use.contains(&file) && fs::remove_file(&file).is_ok();
         (kept.ok().flatten().map(|id| (change.path.clone(), id)), (!is_gone).then_some(file))
     });
     let (late_writes, leftovers): (Vec<_>, Vec<_>) = fates.unzip();
-    Aftermath {
+    Cleanup {
         late_writes: late_writes.into_iter().flatten().collect(),
         leftovers: leftovers.into_iter().flatten().collect(),
     }
@@ -63,20 +68,20 @@ fn still_in_use(mut files: Vec<PathBuf>, host: &Host, patience: Duration) -> Vec
 fn keep_if_new(
     file: &Path,
     change: &Change,
-    page: &Page,
+    entry_file: &EntryFile,
     host: &Host,
 ) -> Result<Option<Id>, VaultError> {
-    let is_known = |found: State| {
-        let mut known = change.before.into_iter().chain([change.after]);
-        known.any(|known| found.is_like(known)) && page.vault.object(found.digest).exists()
+    let is_known = |found: FileState| {
+        change.states().any(|known| found.is_like(known))
+            && entry_file.vault.object(found.digest).exists()
     };
-    if State::at(file)?.is_none_or(is_known) {
+    if FileState::at(file)?.is_none_or(is_known) {
         return Ok(None);
     }
-    let keeper = page.vault.keeper(Occasion::new(Why::Replaced, host.now()))?;
-    let record = Record { path: Some(change.path.clone()), ..keeper.store_file(file)? };
+    let writer = entry_file.vault.batch_writer(Occasion::new(Why::Replaced, host.now()))?;
+    let record = Record { path: Some(change.path.clone()), ..writer.store_file(file)? };
     let id = Id::new(record.digest, Some(&change.path));
-    keeper.record(record)?;
-    keeper.sync()?;
+    writer.record(record)?;
+    writer.sync()?;
     Ok(Some(id))
 }

@@ -1,0 +1,11 @@
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub enum VaultError {
+    #[error("the vault is in format {0}, which needs a newer unlose")]
+    UnknownFormat(String),
+    #[error("the vault is locked by another process")]
+    Busy,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}

@@ -1,0 +1,125 @@
+//! Where a vault is, and what lies where inside it.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::stored_path::StoredPath;
+use super::{Lock, VaultError, durable};
+use crate::config::Config;
+use crate::content::Digest;
+use crate::disk;
+use crate::host::Host;
+
+const FORMAT: u32 = 1;
+const FORMAT_FILE: &str = "format";
+pub(super) const LOCK_FILE: &str = "lock";
+pub(super) const OBJECTS: &str = "objects";
+pub(super) const BATCHES: &str = "batches";
+pub(super) const JOURNAL: &str = "journal";
+pub(super) const SCRATCH: &str = "scratch";
+/// In the data folder: a note of each place that the settings ever moved the vault to.
+const OTHER_PLACES: &str = "other-vaults";
+const NOTE_LIMIT: u64 = 64 << 10;
+
+/// The place of a vault. Nothing is created there until something is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Vault {
+    pub(super) root: PathBuf,
+    data_dir: PathBuf,
+}
+
+impl Vault {
+    /// The vault that new copies go to.
+    pub fn new(host: &Host, config: &Config) -> Self {
+        let usual = Self::in_data_dir(&host.data_dir);
+        match &config.vault.place {
+            // A folder of its own, as we restrict it and delete from it.
+            Some(place) => Self { root: place.join("unlose-vault"), ..usual },
+            None => usual,
+        }
+    }
+
+    /// Like [`Self::new`]. Broken settings must not stop a rescue, so they mean the usual place.
+    pub fn of(host: &Host) -> Self {
+        Self::new(host, &Config::load(host).unwrap_or_default())
+    }
+
+    pub fn in_data_dir(data_dir: &Path) -> Self {
+        Self { root: data_dir.join("vault"), data_dir: data_dir.to_owned() }
+    }
+
+    /// This vault, then those that were in use before the settings moved it.
+    pub fn with_earlier(self) -> Vec<Self> {
+        let notes = files_in(&self.data_dir.join(OTHER_PLACES)).unwrap_or_default();
+        let others = notes.iter().filter_map(|note| {
+            let StoredPath(root) =
+                serde_json::from_slice(&disk::read(note, NOTE_LIMIT).ok()?).ok()?;
+            Some(Self { root, data_dir: self.data_dir.clone() })
+        });
+        let earlier = others.chain([Self::in_data_dir(&self.data_dir)]);
+        let earlier: Vec<_> = earlier.filter(|it| *it != self && it.root.exists()).collect();
+        [vec![self], earlier].concat()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Whether anything was ever kept here. A format that we do not know is an error.
+    pub fn exists(&self) -> Result<bool, VaultError> {
+        let format = match disk::read(&self.root.join(FORMAT_FILE), NOTE_LIMIT) {
+            Err(error) if disk::is_absent(&error) => return Ok(false),
+            format => String::from_utf8_lossy(&format?).trim().to_owned(),
+        };
+        if format.parse() == Ok(FORMAT) { Ok(true) } else { Err(VaultError::UnknownFormat(format)) }
+    }
+
+    /// The file that holds these bytes, if they are kept.
+    pub fn object(&self, digest: Digest) -> PathBuf {
+        let name = digest.to_string();
+        self.root.join(OBJECTS).join(&name[..2]).join(name)
+    }
+
+    /// The file of every batch, oldest first.
+    pub fn batch_files(&self) -> io::Result<Vec<PathBuf>> {
+        files_in(&self.root.join(BATCHES))
+    }
+
+    /// Shuts out every batch writer so that things can be deleted. It never waits for one.
+    pub fn lock_for_pruning(&self) -> Result<Lock, VaultError> {
+        self.exists()?;
+        Lock::exclusive(&self.root.join(LOCK_FILE), std::time::Duration::ZERO)
+    }
+
+    pub(super) fn create(&self) -> Result<(), VaultError> {
+        let exists = self.exists()?;
+        if *self != Self::in_data_dir(&self.data_dir) {
+            self.note_place()?;
+        }
+        for folder in [SCRATCH, BATCHES] {
+            durable::create_private_folder(&self.root.join(folder))?;
+        }
+        if !exists {
+            durable::write_once(&self.root.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn note_place(&self) -> io::Result<()> {
+        let place = serde_json::to_vec(&StoredPath(self.root.clone()))?;
+        let note = self.data_dir.join(OTHER_PLACES).join(Digest::of(&place).to_string());
+        if note.exists() { Ok(()) } else { durable::write_once(&note, &place) }
+    }
+}
+
+/// What a folder holds, sorted, without files that are still being written.
+pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if disk::is_absent(&error) => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut names = entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+    names.retain(|name| !disk::is_hidden(name));
+    names.sort();
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
