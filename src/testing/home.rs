@@ -67,12 +67,14 @@ impl TestHome {
         let inherited = ["PATH", "SYSTEMROOT"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let own = [("HOME", self.root.clone().into()), ("TMPDIR", self.path(".tmp").into())];
+        let homes = ["HOME", "USERPROFILE"].map(|name| (name, self.root.clone().into()));
+        let temporary = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, self.path(".tmp").into()));
         fixed
             .into_iter()
             .map(|(name, value)| (name, value.into()))
             .chain(inherited)
-            .chain(own)
+            .chain(homes)
+            .chain(temporary)
             .collect()
     }
 
@@ -84,7 +86,8 @@ impl TestHome {
 
     /// Runs a bash script that must succeed, and returns what it printed.
     pub fn sh(&self, script: &str) -> String {
-        let output = self.command("bash").args(["-euc", script]).output().unwrap();
+        let output = self.command("bash").args(["-euc", script]).output();
+        let output = output.expect("a test that needs bash must be marked #[cfg(unix)]");
         assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).into_owned()
     }

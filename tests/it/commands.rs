@@ -1,11 +1,12 @@
 //! The commands that only look, as programs and people use them.
-#![cfg(unix)]
 
+use std::path::MAIN_SEPARATOR;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::TestHome;
+use crate::stage::{EDITOR_SETTINGS, minutes_ago};
 
 struct Answer {
     code: i32,
@@ -16,13 +17,16 @@ struct Answer {
 /// `plan.md` was committed, saved twice in an editor and emptied. `docs/año.md` was removed.
 fn accident() -> TestHome {
     let home = TestHome::new();
-    home.play(
-        "step git init -qb main
-         step put plan.md <<< 'first plan'; step commit start
-         step save plan.md < <(printf 'first plan\\nthe tensor contraction\\n')
-         step save docs/año.md < <(printf '회의록\\r\\n')
-         now; : > plan.md; rm docs/año.md",
+    home.write("project/plan.md", "first plan\n");
+    home.git_commit("project", minutes_ago(180));
+    home.save_in_editor(
+        "project/plan.md",
+        "first plan\nthe tensor contraction\n",
+        minutes_ago(179),
     );
+    home.save_in_editor("project/docs/año.md", "회의록\r\n", minutes_ago(178));
+    home.write("project/plan.md", "");
+    home.remove("project/docs/año.md");
     home
 }
 
@@ -43,7 +47,7 @@ fn found(home: &TestHome, args: &[&str]) -> Vec<String> {
     let describe = |version: Value| {
         format!(
             "{} {}",
-            version["path"].as_str().unwrap().rsplit('/').next().unwrap(),
+            version["path"].as_str().unwrap().rsplit(MAIN_SEPARATOR).next().unwrap(),
             version["size"]
         )
     };
@@ -99,7 +103,12 @@ fn lost_names_the_state_and_the_good_copy() {
     let emptied = &objects(&home, &["lost", "project/plan.md"])[0];
     assert_eq!((&emptied["state"], &emptied["size"]), (&json!("emptied"), &json!(34)));
     assert_eq!(objects(&home, &["lost", "project/docs"])[0]["state"], "missing");
-    assert!(ask(&home, &[]).out.contains("exact    ~/project/docs/año.md  (missing)"));
+    assert!(
+        ask(&home, &[])
+            .out
+            .replace(MAIN_SEPARATOR, "/")
+            .contains("exact    ~/project/docs/año.md  (missing)")
+    );
 }
 
 #[test]
@@ -144,7 +153,7 @@ fn sources_tells_full_absent_and_damaged_stores_apart() {
 #[test]
 fn another_home_is_read_where_it_now_lies() {
     let home = accident();
-    home.sh("mkdir old; mv .config project old");
+    [EDITOR_SETTINGS, "project"].iter().for_each(|it| home.rename(it, &format!("old/{it}")));
     let [from, to] = ["project", "old/project"].map(|it| home.path(it).display().to_string());
     let args = ["lost", "--home", "old", "--map", &format!("{from}={to}"), "--path", "docs"];
     assert_eq!(objects(&home, &args)[0]["path"], json!(home.path("old/project/docs/año.md")));
@@ -153,7 +162,8 @@ fn another_home_is_read_where_it_now_lies() {
 #[test]
 fn a_repository_off_the_beaten_track_is_read_when_named() {
     let home = accident();
-    home.sh("rm -r .config; mkdir -p .a/node_modules; mv project .a/node_modules");
+    home.remove(EDITOR_SETTINGS);
+    home.rename("project", ".a/node_modules/project");
     assert_eq!(found(&home, &["list"]), [""; 0]);
     assert_eq!(found(&home, &["list", "--repo", ".a/node_modules/project"]), ["plan.md 11"]);
 }
@@ -200,6 +210,7 @@ fn a_closed_pipe_is_no_failure() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_removed_project_comes_back_from_three_stores_to_a_shell_that_is_still_in_it() {
     let home = TestHome::new();

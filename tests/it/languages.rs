@@ -1,17 +1,20 @@
 //! People are answered in their language; programs get the same answer in all of them.
-#![cfg(unix)]
 
 use std::fs::File;
 
 use serde_json::{Value, json};
 
 use crate::TestHome;
+use crate::stage::minutes_ago;
 
 #[test]
 fn json_and_exit_codes_are_the_same_in_every_language() {
     let home = TestHome::new();
-    home.sh("git init -q w; cd w; echo mine > notes.md; echo more > gone.md
-             git add -A; git commit -qm first; : > notes.md; rm gone.md");
+    home.write("w/notes.md", "mine\n");
+    home.write("w/gone.md", "more\n");
+    home.git_commit("w", minutes_ago(1));
+    home.write("w/notes.md", "");
+    home.remove("w/gone.md");
     for (args, code) in [
         (&["lost"][..], 0),
         (&["list"], 0),
@@ -43,7 +46,7 @@ fn the_option_wins_over_the_locale() {
 }
 
 #[test]
-#[cfg_attr(target_os = "macos", ignore = "the language comes from System Settings")]
+#[cfg_attr(not(target_os = "linux"), ignore = "the language comes from the system's settings")]
 fn the_guard_asks_in_the_language_of_the_locale() {
     let home = TestHome::new();
     home.write("p/x/a", "text");

@@ -14,6 +14,7 @@ mod languages;
 mod layout;
 mod ordinary_files;
 mod restore;
+mod stage;
 mod writers;
 
 use std::process::Command;

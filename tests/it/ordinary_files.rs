@@ -1,5 +1,4 @@
 //! However a file was saved, a remembered line finds it and its bytes come back unchanged.
-#![cfg(unix)]
 
 use std::process::Output;
 
@@ -51,7 +50,8 @@ fn assert_come_back(files: &[Saved]) {
     for file in files {
         home.write(format!("w/{}", file.name), &file.bytes);
     }
-    home.sh("cd w; git init -q; git config core.precomposeUnicode false; git add -A; rm ./*");
+    home.git_add("w");
+    files.iter().for_each(|file| home.remove(&format!("w/{}", file.name)));
     let [one, other] = SETTINGS;
     for (file, (one, other)) in files.iter().zip([(one, other), (other, one)].into_iter().cycle()) {
         let found = json(&home, one, &["search", file.remembered]);

@@ -1,18 +1,17 @@
 //! `restore`, `save` and `undo`, as programs and people use them.
-#![cfg(unix)]
 
-use std::io::{Read, Write};
-
-use portable_pty::{CommandBuilder, PtySize};
 use serde_json::{Value, json};
 
 use crate::TestHome;
+use crate::stage::minutes_ago;
 
 /// A home in which git has `mine` and the file has been emptied, and the id of that copy.
 fn accident() -> (TestHome, String) {
     let home = TestHome::new();
-    home.sh("git init -q w; cd w; mkdir sub; echo mine > notes.md; echo deep > sub/a
-             git add -A; git commit -qm first; : > notes.md");
+    home.write("w/notes.md", "mine\n");
+    home.write("w/sub/a", "deep\n");
+    home.git_commit("w", minutes_ago(1));
+    home.write("w/notes.md", "");
     let (_, version) = run(&home, &["list", "w/notes.md"]);
     let id = version["id"].as_str().unwrap().to_owned();
     (home, id)
@@ -80,7 +79,7 @@ fn a_writer_is_named_and_can_be_dismissed_by_its_pid() {
 #[test]
 fn a_folder_comes_back_by_its_name() {
     let (home, _) = accident();
-    home.sh("rm -r w/sub");
+    home.remove("w/sub");
     let (_, plan) = run(&home, &["restore", "w"]);
     assert_eq!(confirm(&home, &["restore", "w"], &plan).0, 0);
     assert_eq!(home.read("w/notes.md") + &home.read("w/sub/a"), "mine\ndeep\n");
@@ -90,7 +89,8 @@ fn a_folder_comes_back_by_its_name() {
 #[test]
 fn saving_to_the_original_place_goes_through_the_gate() {
     let (home, id) = accident();
-    home.sh("rm w/notes.md; echo theirs > taken");
+    home.remove("w/notes.md");
+    home.write("taken", "theirs\n");
     let (code, plan) = run(&home, &["save", &id, "--to", "w/notes.md"]);
     assert_eq!((code, &plan["status"]), (3, &json!("planned")));
     assert!(!home.path("w/notes.md").exists());
@@ -116,12 +116,17 @@ fn mistakes_are_errors_that_name_the_next_step() {
 }
 
 /// Types `ahead` at once and then answers the question. Returns the exit code and the number asked for.
+#[cfg(unix)]
 fn converse(
     home: &TestHome,
     id: &str,
     ahead: &str,
     answer: impl Fn(&str) -> String,
 ) -> (u32, String) {
+    use std::io::{Read, Write};
+
+    use portable_pty::{CommandBuilder, PtySize};
+
     let terminal = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
     let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_unlose"));
     command.args(["restore", id]);
@@ -147,6 +152,7 @@ fn converse(
     (program.wait().unwrap().exit_code(), number)
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_terminal_enter_cancels_and_typing_ahead_confirms_nothing() {
     let (home, id) = accident();

@@ -19,7 +19,7 @@ const PROJECT: &str = r#"
     state=changed; make a.txt src/main.rs src/deep/x.rs
     state=untracked; make new.txt side.txt .env src/new.rs drafts/{1,2,3}.md drafts/sub/4.md ./-f '*'
     make run.log drafts/draft.log cache/blob copy/{1.md,extra.md} nested/work.md; git init -q nested
-    ln -s ../docs link; ln -s new.txt alias; touch -d 2001-01-01 drafts/1.md
+    ln -s ../docs link; ln -s new.txt alias; touch -t 200101010000 drafts/1.md
 "#;
 
 fn files(home: &TestHome) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -143,7 +143,7 @@ fn a_vault_of_format_1_opens_and_its_interrupted_restore_can_be_rolled_back() {
     let (fixture, root) = (env!("CARGO_MANIFEST_DIR"), home.root().display());
     home.sh(&format!(
         "mkdir -p .local/share/unlose; cd .local/share/unlose; cp -r '{fixture}/testdata/vault-1' vault
-         sed -i 's|/home/dev|{root}|g' vault/batches/* vault/journal/*"
+         perl -pi -e 's|/home/dev|{root}|g' vault/batches/* vault/journal/*"
     ));
     home.write("w/notes.md", "restored\n");
 

@@ -68,8 +68,11 @@ fn a_stray_folder_does_not_pass_for_the_whole_project() {
 
 #[test]
 fn a_damaged_log_or_pack_is_reported_and_the_rest_is_read() {
-    for damage in ["printf 0123 >> .git/logs/HEAD", "rm -f $pack.idx", "truncate -s 40 $pack.pack"]
-    {
+    for damage in [
+        "printf 0123 >> .git/logs/HEAD",
+        "rm -f $pack.idx",
+        "perl -e 'truncate shift, 40' $pack.pack",
+    ] {
         let project = Project::after(&format!(
             "save old packed; git gc -q; save a text; chmod -R u+w .git
             pack=$(echo .git/objects/pack/*.idx | sed s/.idx//); {damage}"

@@ -9,7 +9,7 @@ fn each_version_stands_as_git_holds_it() {
     let project = Project::after(
         "at 1; save a old; at 2; save a amended; at 3; echo head > a; git commit -qa --amend -m Final
         at 4; echo stashed > a; git stash push -qm 'Half done'
-        echo staged > a; touch -d @1700000300 a; git add a",
+        echo staged > a; touch -t 202311142218.20 a; git add a",
     );
     assert_eq!(project.standings("app/a", "old\n"), [Committed]);
     assert_eq!(project.standings("app/a", "amended\n"), [Abandoned]);
@@ -137,8 +137,8 @@ fn line_ends_come_back_as_they_were_on_disk() {
     let project = Project::after(
         r"printf '\xef\xbb\xbf* text=auto\r\n*.bat eol=crlf\r\n' > .gitattributes; git config core.autocrlf input
         printf 'old\r\n' > dos.txt; printf 'gone\r\n' > gone.bat; printf 'unix\n' > unix.bat
-        printf 'a\r\nb\n' > mixed.txt; touch -d 2020-01-01 *; git add .; git commit -qm One
-        printf 'new\r\n' > dos.txt; touch -d 2021-01-01 dos.txt; rm gone.bat; git commit -qam Two",
+        printf 'a\r\nb\n' > mixed.txt; touch -t 202001010000 *; git add .; git commit -qm One
+        printf 'new\r\n' > dos.txt; touch -t 202101010000 dos.txt; rm gone.bat; git commit -qam Two",
     );
     let fidelity = |file, text| project.version(file, text).fidelity;
     assert_eq!(fidelity("app/dos.txt", "new\r\n"), Fidelity::Exact);
@@ -152,7 +152,7 @@ fn line_ends_come_back_as_they_were_on_disk() {
 fn what_a_filter_rewrote_is_never_called_exact() {
     let project = Project::after(
         "git config filter.scramble.clean 'tr a-z n-za-m'; echo 'secret filter=scramble' > .gitattributes
-        echo plain > secret; touch -d 2020-01-01 secret; git add .",
+        echo plain > secret; touch -t 202001010000 secret; git add .",
     );
     assert_eq!(project.version("app/secret", "cynva\n").fidelity, Fidelity::Partial);
 }

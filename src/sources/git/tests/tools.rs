@@ -54,7 +54,7 @@ fn snapshots_with_a_made_up_date_outlive_the_repository_that_they_borrow_from() 
         echo ~/app/.git/objects > $GIT_DIR/objects/info/alternates; git config --unset core.worktree
         echo own > untracked; git add -A
         commit=$(GIT_COMMITTER_DATE='1000000000 +0000' git commit-tree -m snapshot $(git write-tree))
-        touch -d @1700000420 $GIT_DIR/objects/*/${{commit:2}}; rm -rf ~/app"
+        touch -t 202311142220.20 $GIT_DIR/objects/*/${{commit:2}}; rm -rf ~/app"
     ));
     assert_eq!(minutes(project.version("app/untracked", "own\n").time()), 7);
     assert_eq!(project.facts("app/tracked"), [(Fact::Existed, 7)]);
