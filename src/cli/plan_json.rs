@@ -180,6 +180,8 @@ fn obstacle_name(obstacle: &Obstacle) -> &'static str {
         Obstacle::IsFolder => "is-folder",
         Obstacle::IsSpecial => "special-file",
         Obstacle::NotAFolder(_) => "not-a-folder",
+        Obstacle::ForbiddenName(_) => "forbidden-name",
+        Obstacle::InCloud => "in-cloud",
         Obstacle::Unreadable(_) => "unreadable",
         Obstacle::ChangedSince => "changed-since",
         Obstacle::CopyGone => "copy-gone",

@@ -1,5 +1,6 @@
 //! Looking at files that may be anything: gone, huge, a pipe, a loop of links.
 
+mod cloud;
 mod names;
 mod paths;
 
@@ -20,19 +21,25 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+pub use cloud::{InCloud, is_in_cloud};
 pub use names::{build_folder, is_build_output, is_hidden, is_rebuildable, is_transient};
 pub use paths::{name, normalise, real, work_tree_around};
-pub use system::{Stamp, free_space, owner, permissions, read_exact_at, status_changed};
+pub use system::{
+    Stamp, belongs_to_system, free_space, is_allowed_name, is_unsupported, owner, permissions,
+    read_exact_at, status_changed,
+};
 
 use crate::text;
 
-/// Opens a regular file for reading. A pipe or a device is an error, never a wait.
+/// Opens a regular file for reading. A pipe or a device is an error, never a wait, and a
+/// placeholder is an error, never a download.
 pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
     let file = system::open_at_once(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
     }
+    cloud::refuse_placeholder(&metadata)?;
     Ok((file, metadata))
 }
 
@@ -74,6 +81,19 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries(folder).map(|entry| entry.path())
 }
 
+/// Puts an open file on the disk, as far as its file system can.
+///
+/// On macOS `sync_all` asks the drive to empty its cache (`F_FULLFSYNC`), which shares refuse.
+pub fn sync(file: &File) -> io::Result<()> {
+    first_supported([&|| file.sync_all(), &|| system::sync_without_drive(file)])
+}
+
+/// The outcome of the first way that the file system has. Having none is no failure.
+fn first_supported(ways: [&dyn Fn() -> io::Result<()>; 2]) -> io::Result<()> {
+    let mut outcomes = ways.into_iter().map(|way| way());
+    outcomes.find(|it| !it.as_ref().is_err_and(system::is_unsupported)).unwrap_or(Ok(()))
+}
+
 /// When the file was made, where the file system records that.
 pub fn created(metadata: &Metadata) -> Option<Timestamp> {
     metadata.created().ok()?.try_into().ok()
@@ -103,5 +123,17 @@ mod tests {
         let home = crate::testing::TestHome::new();
         home.sh("mkfifo pipe");
         assert_eq!(read(&home.path("pipe"), 10).unwrap_err().kind(), io::ErrorKind::InvalidInput);
+    }
+
+    #[test]
+    fn a_share_that_refuses_a_full_sync_gets_a_plain_one_and_only_real_failures_count() {
+        use rustix::io::Errno;
+        let fails = |errno: Errno| move || Err(errno.into());
+        for refusal in [Errno::NOTSUP, Errno::NOTTY, Errno::INVAL].map(fails) {
+            assert!(first_supported([&refusal, &|| Ok(())]).is_ok());
+            assert!(first_supported([&refusal, &refusal]).is_ok());
+            assert!(first_supported([&refusal, &fails(Errno::IO)]).is_err());
+        }
+        assert!(first_supported([&fails(Errno::NOSPC), &|| Ok(())]).is_err());
     }
 }

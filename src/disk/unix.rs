@@ -1,5 +1,6 @@
 //! What Unix tells of a file.
 
+use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
@@ -7,6 +8,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use rustix::fs::OFlags;
+use rustix::io::Errno;
 
 /// Changes whenever the file does, even if its writer puts the old date back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,4 +60,40 @@ pub fn owner(path: &Path) -> Option<u32> {
 pub fn free_space(place: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(place).ok()?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// Whether a sync service would fetch the content on the first read.
+pub fn is_placeholder(metadata: &Metadata) -> bool {
+    cfg_select! {
+        target_os = "macos" => {
+            const SF_DATALESS: u32 = 0x4000_0000;
+            std::os::macos::fs::MetadataExt::st_flags(metadata) & SF_DATALESS != 0
+        }
+        _ => {
+            let _ = metadata;
+            false
+        }
+    }
+}
+
+/// Whether the system marks a folder as its own, and hides it from the user.
+pub fn belongs_to_system(_: &Path) -> bool {
+    false
+}
+
+/// Whether the system lets a file have this name.
+pub fn is_allowed_name(_: &OsStr) -> bool {
+    true
+}
+
+/// Hands a file's bytes to the drive, without waiting for the drive to store them.
+pub fn sync_without_drive(file: &File) -> io::Result<()> {
+    Ok(rustix::fs::fsync(file)?)
+}
+
+/// Whether the file system does not have what was asked of it.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    const ERRORS: [Errno; 5] =
+        [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::NOTTY, Errno::INVAL];
+    Errno::from_io_error(error).is_some_and(|errno| ERRORS.contains(&errno))
 }

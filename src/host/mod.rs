@@ -1,5 +1,6 @@
 //! The machine as a value: read once in `main`, then handed down.
 
+mod data_dir;
 mod path_map;
 pub(crate) mod processes;
 mod wsl;
@@ -12,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+pub(crate) use data_dir::data_dirs_before;
 pub(crate) use path_map::{PathMap, Uri, fold_case};
 pub(crate) use wsl::Wsl;
 
@@ -58,8 +60,8 @@ impl Host {
     /// Reads the real environment.
     pub fn current() -> Self {
         let vars: HashMap<_, _> = std::env::vars_os().collect();
-        let confined = vars.get(OsStr::new(CONFINED)).is_some_and(|value| value == "1");
-        let home = match vars.get(OsStr::new("HOME")) {
+        let confined = variable(&vars, CONFINED).is_some_and(|value| value == "1");
+        let home = match variable(&vars, "HOME") {
             Some(home) if confined => PathBuf::from(home),
             _ => {
                 directories::BaseDirs::new().map(|dirs| dirs.home_dir().into()).unwrap_or_default()
@@ -67,8 +69,7 @@ impl Host {
         };
         let mut host = Self::confined(&home);
         // The current folder may be the very thing that was deleted; the shell still knows its name.
-        let cwd =
-            std::env::current_dir().ok().or_else(|| vars.get(OsStr::new("PWD")).map(Into::into));
+        let cwd = std::env::current_dir().ok().or_else(|| variable(&vars, "PWD").map(Into::into));
         host.cwd = cwd.unwrap_or(home);
         host.locales = sys_locale::get_locales().collect();
         host.zone = Arc::new(LazyLock::new(TimeZone::system));
@@ -78,7 +79,10 @@ impl Host {
             host.map = Wsl::detect(host.var("WSL_DISTRO_NAME"))
                 .map_or_else(|| PathMap::around(&host.home), PathMap::inside);
             if let Some(dirs) = directories::BaseDirs::new() {
-                host.data_dir = dirs.data_local_dir().join("unlose");
+                host.data_dir = match dirs.data_local_dir() {
+                    local if cfg!(windows) => data_dir::on_windows(&host.home, local),
+                    local => local.join("unlose"),
+                };
                 host.config_dir = dirs.config_dir().join("unlose");
             }
         }
@@ -95,8 +99,8 @@ impl Host {
             map: PathMap::default(),
             repos: Vec::new(),
             reach: Reach::Confined,
-            data_dir: home.join(".local/share/unlose"),
-            config_dir: home.join(".config/unlose"),
+            data_dir: data_dir::below(home),
+            config_dir: home.join(".config").join("unlose"),
             locales: Vec::new(),
             vars: HashMap::new(),
         }
@@ -116,7 +120,7 @@ impl Host {
 
     /// A variable that is set and not empty.
     pub(crate) fn var(&self, name: &str) -> Option<&OsStr> {
-        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        variable(&self.vars, name).filter(|value| !value.is_empty())
     }
 
     /// The folder that a variable moves a store to, if that folder is within reach.
@@ -154,6 +158,13 @@ impl Host {
     }
 }
 
+/// Looks a variable up as the system does. Windows calls `PATH` `Path`, and ignores the difference.
+fn variable<'v>(vars: &'v HashMap<OsString, OsString>, name: &str) -> Option<&'v OsStr> {
+    let in_any_case =
+        || vars.iter().find(|(key, _)| cfg!(windows) && key.eq_ignore_ascii_case(name));
+    vars.get_key_value(OsStr::new(name)).or_else(in_any_case).map(|(_, value)| value.as_os_str())
+}
+
 /// The system's clock, which a test may set to another time. Unlike a stopwatch, it goes on while
 /// the machine sleeps, and so stays true to the dates of files.
 #[derive(Clone, Copy, Debug, Default)]
@@ -169,5 +180,18 @@ impl Clock {
 
     fn now(self) -> Timestamp {
         Timestamp::now() + self.ahead
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestHome;
+
+    #[test]
+    fn the_case_of_a_variable_matters_everywhere_but_on_windows() {
+        let mut host = TestHome::new().host();
+        host.vars.insert("Path".into(), "bin".into());
+        assert_eq!(host.var("Path").unwrap(), "bin");
+        assert_eq!(host.var("PATH").is_some(), cfg!(windows));
     }
 }

@@ -1,14 +1,14 @@
 //! Where a restore may write. Paths come from stores, so none is trusted.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::file_data::entry_at;
 use crate::disk;
 use crate::host::{Host, Reach};
-use crate::timeline::Timeline;
+use crate::timeline::{StoreKind, Timeline};
 use crate::vault::Vault;
 
 /// Why a file is left alone.
@@ -25,6 +25,10 @@ pub enum Obstacle {
     IsSpecial,
     /// This part of the path is a file, or a link that leads nowhere.
     NotAFolder(PathBuf),
+    /// Windows does not let a file or folder have this name.
+    ForbiddenName(OsString),
+    /// What is there would have to be downloaded before it could be kept.
+    InCloud,
     /// The system's own reason.
     Unreadable(String),
     /// It holds neither what the restore wrote nor what was there before.
@@ -35,7 +39,11 @@ pub enum Obstacle {
 
 impl From<io::Error> for Obstacle {
     fn from(error: io::Error) -> Self {
-        Self::Unreadable(error.to_string())
+        if disk::InCloud::caused(&error) {
+            Self::InCloud
+        } else {
+            Self::Unreadable(error.to_string())
+        }
     }
 }
 
@@ -49,6 +57,7 @@ pub(super) struct Bounds {
 impl Bounds {
     pub fn new(folder: Option<&Path>, timeline: &Timeline, host: &Host) -> Self {
         let found = timeline.visits.iter().filter(|visit| visit.found);
+        let found = found.filter(|visit| visit.store.kind != StoreKind::Folders);
         let vaults = Vault::of(host).with_earlier();
         let own = vaults.iter().map(Vault::root).chain([host.data_dir.as_path()]);
         let stores = found.map(|visit| visit.store.place.as_path()).chain(own);
@@ -65,6 +74,7 @@ impl Bounds {
 
     /// Where a write to `path` would really land, if it may land there.
     pub fn admit(&self, path: &Path) -> Result<PathBuf, Obstacle> {
+        check_names(path)?;
         let place = real_place(path)?;
         self.check(path, &place)?;
         match entry_at(&place)? {
@@ -76,6 +86,7 @@ impl Bounds {
 
     /// Whether files may be written into this folder, which need not exist.
     pub fn admit_folder(&self, folder: &Path) -> Result<(), Obstacle> {
+        check_names(folder)?;
         self.check(folder, &real_folder(folder)?)
     }
 
@@ -92,6 +103,15 @@ impl Bounds {
         }
         Ok(())
     }
+}
+
+/// Copies from git or WSL may bear names that mean something else here.
+fn check_names(path: &Path) -> Result<(), Obstacle> {
+    let forbidden = path.components().find_map(|part| match part {
+        Component::Normal(name) if path.is_absolute() && !disk::is_allowed_name(name) => Some(name),
+        _ => None,
+    });
+    forbidden.map_or(Ok(()), |name| Err(Obstacle::ForbiddenName(name.into())))
 }
 
 /// The path with every link in its folders resolved. Its last part stays as it is.

@@ -1,5 +1,6 @@
 //! One run over all the stores: likely places first, then the slow and the deep ones.
 
+mod access;
 mod projects;
 
 use std::collections::HashSet;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use self::access::Access;
 use crate::content::Contents;
 use crate::host::Host;
 use crate::sources::{Collector, Folder, Home, SOURCES};
@@ -18,22 +20,24 @@ pub struct Scan {
     pub collector: Collector,
     /// Folders that have been shown to the sources.
     visited: Mutex<HashSet<PathBuf>>,
+    access: Access,
 }
 
 impl Scan {
     pub fn new(host: Host, contents: Contents) -> Self {
-        Self { collector: Collector::new(host, contents), visited: Mutex::default() }
+        let access = Access::new(&host);
+        Self { collector: Collector::new(host, contents), visited: Mutex::default(), access }
     }
 
     /// Reads everything. The deep pass gets `budget`, or all the time that it needs.
     pub fn run(&self, budget: Option<Duration>) {
-        let Self { collector, .. } = self;
+        let Self { collector, access, .. } = self;
         rayon::join(
-            || self.read_folders(projects::around_cwd(&collector.host)),
+            || self.read_folders(projects::around_cwd(&collector.host, access)),
             || read_home(collector, &Home::own(&collector.host)),
         );
         self.read_mentioned_folders();
-        self.read_folders(projects::below(&collector.host.home));
+        self.read_folders(projects::below(&collector.host.home, access));
         collector.later(read_windows_profiles);
 
         collector.set_deadline(budget.map(|budget| Instant::now() + budget));
@@ -43,6 +47,7 @@ impl Scan {
             jobs.into_par_iter().with_max_len(1).for_each(|job| job(collector));
             self.read_mentioned_folders();
         }
+        access.report(collector);
     }
 
     /// The timeline of all that has been read so far. Any thread may ask, at any time.
@@ -64,7 +69,7 @@ impl Scan {
     }
 
     fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
-        let Self { collector, visited } = self;
+        let Self { collector, visited, .. } = self;
         folders
             .filter(|it| collector.host.reaches(&it.path) && visited.lock().insert(it.path.clone()))
             .par_bridge()
@@ -75,7 +80,7 @@ impl Scan {
     }
 
     fn read_mentioned_folders(&self) {
-        let Self { collector, visited } = self;
+        let Self { collector, visited, access } = self;
         let mut mentioned = collector.take_mentioned();
         let findings = collector.findings.lock();
         let files = findings.seen.iter().filter_map(|seen| match &seen.sighting.name {
@@ -91,7 +96,7 @@ impl Scan {
         let mut wanted: HashSet<&Path> =
             mentioned.iter().flat_map(|folder| folder.ancestors()).collect();
         wanted.retain(|folder| collector.host.reaches(folder) && !visited.lock().contains(*folder));
-        self.read_folders(wanted.into_iter().filter_map(Folder::list));
+        self.read_folders(wanted.into_iter().filter_map(|folder| access.list(folder)));
     }
 }
 

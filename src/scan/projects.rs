@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::path::Path;
 
+use super::access::Access;
 use crate::disk;
 use crate::host::Host;
 use crate::sources::Folder;
@@ -14,19 +15,24 @@ const MAX_FOLDERS: usize = 5_000;
 const NOT_PROJECTS: &[&str] = &["Library", "AppData", "snap", "site-packages", "vendor"];
 
 /// The current folder, those above it, those asked for by name, and those below it.
-pub(super) fn around_cwd(host: &Host) -> impl Iterator<Item = Folder> {
-    let near = host.cwd.ancestors().filter(|folder| host.reaches(folder)).filter_map(Folder::list);
-    let asked_for = host.repos.iter().flat_map(|repo| below(repo));
+pub(super) fn around_cwd(host: &Host, access: &Access) -> impl Iterator<Item = Folder> {
+    let near = host
+        .cwd
+        .ancestors()
+        .filter(|folder| host.reaches(folder))
+        .filter_map(|folder| access.list(folder));
+    let asked_for = host.repos.iter().flat_map(|repo| below(repo, access));
     near.chain(asked_for)
-        .chain(host.reaches(&host.cwd).then(|| below(&host.cwd)).into_iter().flatten())
+        .chain(host.reaches(&host.cwd).then(|| below(&host.cwd, access)).into_iter().flatten())
 }
 
 /// A bounded walk, shallowest first, so that one deep tree cannot use up the bound.
-pub(super) fn below(root: &Path) -> impl Iterator<Item = Folder> + use<> {
+pub(super) fn below<'a>(root: &Path, access: &'a Access) -> impl Iterator<Item = Folder> + use<'a> {
     let mut queue = VecDeque::from([(root.to_owned(), 0)]);
     let listings = std::iter::from_fn(move || {
         let (path, depth) = queue.pop_front()?;
-        let folder = Folder::list(&path);
+        let folder =
+            (depth == 0 || access.may_explore(&path)).then(|| access.list(&path)).flatten();
         if let Some(folder) = folder.as_ref().filter(|_| depth < MAX_DEPTH) {
             let children = folder.folders.iter().filter(|name| may_hold_projects(name));
             queue.extend(children.map(|name| (path.join(name), depth + 1)));

@@ -1,7 +1,10 @@
 //! One of the user's folders, as the readers are shown it.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::disk;
 
 /// A folder, listed once for all the sources.
 pub struct Folder {
@@ -13,12 +16,19 @@ pub struct Folder {
 
 impl Folder {
     pub fn list(path: &Path) -> Option<Self> {
+        Self::try_list(path).ok()
+    }
+
+    pub fn try_list(path: &Path) -> io::Result<Self> {
+        if disk::is_in_cloud(path) {
+            return Err(disk::InCloud.into());
+        }
         let mut folder = Self { path: path.to_owned(), files: Vec::new(), folders: Vec::new() };
-        for entry in std::fs::read_dir(path).ok()?.flatten() {
+        for entry in std::fs::read_dir(path)?.flatten() {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_folder { &mut folder.folders } else { &mut folder.files }.push(entry.file_name());
         }
-        Some(folder)
+        Ok(folder)
     }
 
     /// The path of the file or folder of this name, if there is one.

@@ -103,7 +103,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn problem(self, place: &Path, trouble: impl Into<Trouble>) {
-        let problem = Problem { place: place.to_owned(), trouble: trouble.into() };
+        let problem = Problem { place: place.components().collect(), trouble: trouble.into() };
         let visit = &mut self.collector.findings.lock().visits[self.store.0];
         if visit.problems.contains(&problem) {
             return;

@@ -25,11 +25,11 @@ pub struct Vaults;
 impl Source for Vaults {
     fn read_home(&self, collector: &Collector, home: &Home) {
         let data_dirs = DATA_DIRS.iter().map(|usual| home.path.join(usual));
-        for data_dir in data_dirs.filter(|it| *it != collector.host.data_dir && it.exists()) {
+        for data_dir in data_dirs.filter(|it| *it != collector.host.data_dir) {
             let vaults = Vault::in_data_dir(&data_dir).with_earlier();
             vaults
                 .iter()
-                .filter(|it| collector.host.reaches(it.root()))
+                .filter(|it| it.root().exists() && collector.host.reaches(it.root()))
                 .for_each(|it| read(collector, it));
         }
         if home.is_own() {

@@ -30,7 +30,9 @@ impl Store {
         kind: StoreKind,
         place: impl Into<PathBuf>,
     ) -> Self {
-        Self { source, program: program.into(), kind, place: place.into(), short_lived: false }
+        // Readers join with `/`, which Windows understands but does not write.
+        let place = place.into().components().collect();
+        Self { source, program: program.into(), kind, place, short_lived: false }
     }
 }
 
@@ -49,6 +51,8 @@ pub enum StoreKind {
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has this store"))]
     HeldOpen,
     Vault,
+    /// The user's own folders, in which other stores are looked for.
+    Folders,
 }
 
 /// A store, and how reading it went.
@@ -73,6 +77,12 @@ pub enum Trouble {
     NoPermission,
     /// macOS hides this place from programs without Full Disk Access.
     NeedsFullDiskAccess,
+    /// The user has not let the terminal into this folder, as macOS requires.
+    NeedsFolderAccess,
+    /// macOS may ask the user about this folder, and nothing points to it.
+    WouldAsk,
+    /// Reading it would download it.
+    InCloud,
     /// The system's own reason.
     Unreadable(String),
     /// This many records were damaged or half written, and were skipped.
@@ -101,6 +111,7 @@ impl From<io::Error> for Trouble {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::PermissionDenied => Self::NoPermission,
+            _ if crate::disk::InCloud::caused(&error) => Self::InCloud,
             _ => Self::Unreadable(error.to_string()),
         }
     }

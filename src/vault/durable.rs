@@ -39,7 +39,7 @@ fn draft_of(file: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     create_private_folder(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
     draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    disk::sync(draft.as_file())?;
     Ok(draft)
 }
 
@@ -62,7 +62,9 @@ pub fn sync_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Resu
         return linux::sync_file_systems(folders);
     }
     // Windows cannot open a folder like this, and NTFS logs its renames by itself.
-    folders.iter().try_for_each(|folder| tolerate(File::open(folder).and_then(|it| it.sync_all())))
+    folders
+        .iter()
+        .try_for_each(|folder| tolerate(File::open(folder).and_then(|it| disk::sync(&it))))
 }
 
 fn flush(file: &Path) -> io::Result<()> {
@@ -77,7 +79,7 @@ fn flush(file: &Path) -> io::Result<()> {
 fn tolerate(outcome: io::Result<()>) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match outcome {
-        Err(error) if disk::is_absent(&error) => Ok(()),
+        Err(error) if disk::is_absent(&error) || disk::is_unsupported(&error) => Ok(()),
         Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
             Ok(())
         }

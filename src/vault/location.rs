@@ -8,7 +8,7 @@ use super::{Lock, VaultError, durable};
 use crate::config::Config;
 use crate::content::Digest;
 use crate::disk;
-use crate::host::Host;
+use crate::host::{Host, data_dirs_before};
 
 const FORMAT: u32 = 1;
 const FORMAT_FILE: &str = "format";
@@ -48,7 +48,7 @@ impl Vault {
         Self { root: data_dir.join("vault"), data_dir: data_dir.to_owned() }
     }
 
-    /// This vault, then those that were in use before the settings moved it.
+    /// This vault, then those that were in use before the settings or an upgrade moved it.
     pub fn with_earlier(self) -> Vec<Self> {
         let notes = files_in(&self.data_dir.join(OTHER_PLACES)).unwrap_or_default();
         let others = notes.iter().filter_map(|note| {
@@ -56,7 +56,9 @@ impl Vault {
                 serde_json::from_slice(&disk::read(note, NOTE_LIMIT).ok()?).ok()?;
             Some(Self { root, data_dir: self.data_dir.clone() })
         });
-        let earlier = others.chain([Self::in_data_dir(&self.data_dir)]);
+        let before = data_dirs_before(&self.data_dir);
+        let before = before.iter().flat_map(|folder| Self::in_data_dir(folder).with_earlier());
+        let earlier = others.chain([Self::in_data_dir(&self.data_dir)]).chain(before);
         let earlier: Vec<_> = earlier.filter(|it| *it != self && it.root.exists()).collect();
         [vec![self], earlier].concat()
     }

@@ -99,7 +99,7 @@ impl BatchWriter {
     pub fn sync(&self) -> io::Result<()> {
         durable::sync(&std::mem::take(&mut *self.unsynced.lock()))?;
         if let Some(batch) = &*self.batch.lock() {
-            batch.sync_all()?;
+            disk::sync(batch)?;
         }
         let root = &self.vault.root;
         durable::sync_folders([&*root.join(OBJECTS), &root.join(BATCHES), root])

@@ -111,6 +111,10 @@ impl Words {
             Obstacle::NotAFolder(part) => {
                 say!(self, "obstacle-not-a-folder", path = self.full_path(part))
             }
+            Obstacle::ForbiddenName(name) => {
+                say!(self, "obstacle-forbidden-name", name = name.to_string_lossy())
+            }
+            Obstacle::InCloud => say!(self, "obstacle-in-cloud"),
             Obstacle::Unreadable(reason) => say!(self, "obstacle-unreadable", reason = reason),
             Obstacle::ChangedSince => say!(self, "obstacle-changed-since"),
             Obstacle::CopyGone => say!(self, "obstacle-copy-gone"),

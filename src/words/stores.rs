@@ -19,6 +19,7 @@ impl Words {
             StoreKind::Trash => "store-trash",
             StoreKind::HeldOpen => "store-held-open",
             StoreKind::Vault => "store-vault",
+            StoreKind::Folders => "store-folders",
         };
         say!(self, key, program = store.program.as_str())
     }
@@ -41,6 +42,11 @@ impl Words {
         let trouble = match &problem.trouble {
             Trouble::NoPermission => say!(self, "trouble-no-permission"),
             Trouble::NeedsFullDiskAccess => say!(self, "trouble-full-disk-access"),
+            Trouble::NeedsFolderAccess => say!(self, "trouble-folder-access"),
+            Trouble::WouldAsk => {
+                say!(self, "trouble-would-ask", folder = self.path(&problem.place))
+            }
+            Trouble::InCloud => say!(self, "trouble-in-cloud"),
             Trouble::Unreadable(reason) => say!(self, "trouble-unreadable", reason = reason),
             Trouble::Damaged(count) => say!(self, "trouble-damaged", count = count),
             Trouble::NotUnderstood(count) => say!(self, "trouble-not-understood", count = count),

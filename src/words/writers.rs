@@ -38,6 +38,9 @@ impl Words {
             Blocker::OpenForWriting(Writer { pid, program, path }) => {
                 say!(self, "blocker-open", program = program, pid = pid, path = self.path(path))
             }
+            Blocker::OpenByUnknown(path) => {
+                say!(self, "blocker-open-unknown", path = self.path(path))
+            }
             Blocker::Command { writer: Writer { pid, path, .. }, line } => {
                 say!(self, "blocker-command", command = line, pid = pid, path = self.path(path))
             }
@@ -61,6 +64,7 @@ impl Words {
             }
             Blocker::Agent { .. } => say!(self, "cure-agent"),
             Blocker::OpenForWriting(_) => say!(self, "cure-open"),
+            Blocker::OpenByUnknown(_) => say!(self, "cure-open-unknown"),
             Blocker::Command { .. } => say!(self, "cure-command"),
             Blocker::Changing { .. } => say!(self, "cure-changing"),
             Blocker::Vanishing { .. } => say!(self, "cure-vanishing"),

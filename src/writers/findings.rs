@@ -21,6 +21,8 @@ pub enum Blocker {
         touched: Option<PathBuf>,
     },
     OpenForWriting(Writer),
+    /// The system says that this target is open for writing, but not in which program.
+    OpenByUnknown(PathBuf),
     /// A command that removes or replaces files is running over a target.
     Command {
         writer: Writer,
@@ -42,7 +44,7 @@ impl Blocker {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::Agent { .. } => "agent-working",
-            Self::OpenForWriting(_) => "open-for-writing",
+            Self::OpenForWriting(_) | Self::OpenByUnknown(_) => "open-for-writing",
             Self::Command { .. } => "destructive-command",
             Self::Changing { .. } => "target-changing",
             Self::Vanishing { .. } => "files-vanishing",
@@ -54,7 +56,7 @@ impl Blocker {
         match self {
             Self::Agent { session, .. } => Some(session.pid()),
             Self::OpenForWriting(writer) | Self::Command { writer, .. } => Some(writer.pid),
-            Self::Changing { .. } | Self::Vanishing { .. } => None,
+            Self::OpenByUnknown(_) | Self::Changing { .. } | Self::Vanishing { .. } => None,
         }
     }
 
@@ -63,6 +65,7 @@ impl Blocker {
             Self::Agent { session, touched } => touched.as_deref().or(session.folder()),
             Self::OpenForWriting(Writer { path, .. })
             | Self::Command { writer: Writer { path, .. }, .. }
+            | Self::OpenByUnknown(path)
             | Self::Changing { path, .. }
             | Self::Vanishing { path, .. } => Some(path),
         }

@@ -94,9 +94,11 @@ impl Survey {
             self.blind_spots.push(BlindSpot::OpenFiles);
             Vec::new()
         });
+        let unnamed = holds.iter().find(|hold| hold.pid.is_none());
+        self.blockers.extend(unnamed.map(|hold| Blocker::OpenByUnknown(hold.path.clone())));
         for process in processes.others() {
             let held = |writes: bool| {
-                let fits = |hold: &&Hold| hold.pid == process.pid && hold.writes == writes;
+                let fits = |hold: &&Hold| hold.pid == Some(process.pid) && hold.writes == writes;
                 holds.iter().find(fits).map(|hold| hold.path.clone())
             };
             let writer = |path| Writer { pid: process.pid, program: process.name.clone(), path };

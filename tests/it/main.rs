@@ -13,6 +13,7 @@ mod guard;
 mod languages;
 mod layout;
 mod ordinary_files;
+mod refused_folders;
 mod restore;
 mod stage;
 mod writers;

@@ -11,11 +11,15 @@ store-repository = { $program }
 store-trash = { $program }
 store-held-open = deleted files still open
 store-vault = { $program } vault
+store-folders = your folders
 
 ## What went wrong in a store. Each follows a path and a colon.
 
 trouble-no-permission = you have no permission to read it
 trouble-full-disk-access = macOS hides it. Give your terminal Full Disk Access (System Settings, Privacy & Security), then run unlose again
+trouble-folder-access = macOS keeps your terminal out of it. Allow it in System Settings, Privacy & Security, Files & Folders, then run unlose again
+trouble-would-ask = not searched, as nothing points there and macOS may ask for permission. To search it, run: unlose --repo { $folder }
+trouble-in-cloud = it is only in the cloud, and unlose downloads nothing. Download it to this computer, then run unlose again
 trouble-unreadable = could not be read: { $reason }
 trouble-damaged = { $count ->
     [one] 1 damaged or half-written record was skipped

@@ -4,6 +4,7 @@ blocker-agent = { $agent } (pid { $pid }) is working in { $folder }.
 blocker-agent-waiting = { $agent } (pid { $pid }) is in the middle of a task in { $folder }, waiting for your answer.
 blocker-agent-reached = { $agent } (pid { $pid }) is working in { $folder }, and has touched { $path } from there.
 blocker-open = { $program } (pid { $pid }) has { $path } open for writing.
+blocker-open-unknown = A program has { $path } open for writing. Windows does not say which.
 blocker-command = The command “{ $command }” (pid { $pid }) is running over { $path }.
 blocker-changing = { $others ->
     [0] { $path } changed just now.
@@ -20,6 +21,7 @@ cure-agent = Press Esc there to interrupt it. Don't quit it yet.
 cure-agent-command = Press Esc there to interrupt its command, or stop the command if it runs in the background. Don't quit the agent yet.
 cure-background-agent = It runs in the background: open it with “claude attach { $job }” and press Esc.
 cure-open = Close the file there, or stop that program.
+cure-open-unknown = Close the file wherever it is open, or save the copy under another name.
 cure-command = Press Ctrl+C where it runs, or wait for it to end.
 cure-changing = Something is still writing. Stop it, or wait for it to end.
 cure-vanishing = Something is still deleting files. Stop it now.

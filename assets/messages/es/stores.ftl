@@ -16,11 +16,15 @@ store-trash = { $program ->
 }
 store-held-open = archivos borrados aún abiertos
 store-vault = bóveda de { $program }
+store-folders = tus carpetas
 
 ## What went wrong in a store. Each follows a path and a colon.
 
 trouble-no-permission = no tienes permiso para leerlo
 trouble-full-disk-access = macOS lo oculta. Dale a tu terminal Acceso total al disco (Ajustes del Sistema, Privacidad y seguridad) y ejecuta unlose de nuevo
+trouble-folder-access = macOS no deja entrar a tu terminal. Permítelo en Ajustes del Sistema, Privacidad y seguridad, Archivos y carpetas, y ejecuta unlose de nuevo
+trouble-would-ask = no se buscó ahí, porque nada apunta a esa carpeta y macOS podría pedir permiso. Para buscar en ella, ejecuta: unlose --repo { $folder }
+trouble-in-cloud = solo está en la nube, y unlose no descarga nada. Descárgalo en este equipo y ejecuta unlose de nuevo
 trouble-unreadable = no se pudo leer: { $reason }
 trouble-damaged = { $count ->
     [one] se omitió 1 registro dañado o a medio escribir

@@ -6,6 +6,7 @@ blocker-agent = { $agent } (pid { $pid }) está trabajando en { $folder }.
 blocker-agent-waiting = { $agent } (pid { $pid }) está a mitad de una tarea en { $folder } y espera tu respuesta.
 blocker-agent-reached = { $agent } (pid { $pid }) está trabajando en { $folder } y desde ahí ha tocado { $path }.
 blocker-open = { $program } (pid { $pid }) tiene abierto { $path } para escribir en él.
+blocker-open-unknown = Un programa tiene abierto { $path } para escribir en él. Windows no dice cuál.
 blocker-command = El comando “{ $command }” (pid { $pid }) se está ejecutando sobre { $path }.
 blocker-changing = { $others ->
     [0] { $path } acaba de cambiar.
@@ -22,6 +23,7 @@ cure-agent = Pulsa Esc en su ventana para interrumpirlo. No lo cierres todavía.
 cure-agent-command = Pulsa Esc en su ventana para interrumpir su comando, o detén el comando si se ejecuta en segundo plano. No cierres el agente todavía.
 cure-background-agent = Se ejecuta en segundo plano: ábrelo con “claude attach { $job }” y pulsa Esc.
 cure-open = Cierra el archivo ahí o detén ese programa.
+cure-open-unknown = Cierra el archivo donde esté abierto, o guarda la copia con otro nombre.
 cure-command = Pulsa Ctrl+C donde se ejecuta o espera a que termine.
 cure-changing = Algo sigue escribiendo. Detenlo o espera a que termine.
 cure-vanishing = Algo sigue borrando archivos. Detenlo ahora.

@@ -16,11 +16,15 @@ store-trash = { $program ->
 }
 store-held-open = 삭제되었지만 열려 있는 파일
 store-vault = { $program } 보관함
+store-folders = 내 폴더
 
 ## What went wrong in a store. Each follows a path and a colon.
 
 trouble-no-permission = 읽을 권한이 없습니다
 trouble-full-disk-access = macOS가 접근을 막고 있습니다. 터미널에 전체 디스크 접근 권한을 준 뒤(시스템 설정, 개인정보 보호 및 보안) unlose를 다시 실행하세요
+trouble-folder-access = macOS가 터미널의 접근을 막고 있습니다. 시스템 설정, 개인정보 보호 및 보안, 파일 및 폴더에서 허용한 뒤 unlose를 다시 실행하세요
+trouble-would-ask = 이 폴더를 가리키는 기록이 없고 macOS가 권한을 물을 수 있어 찾아보지 않았습니다. 찾아보려면 실행하세요: unlose --repo { $folder }
+trouble-in-cloud = 클라우드에만 있으며 unlose는 아무것도 내려받지 않습니다. 이 컴퓨터에 내려받은 뒤 unlose를 다시 실행하세요
 trouble-unreadable = 읽지 못했습니다: { $reason }
 trouble-damaged = 손상되었거나 쓰다 만 기록 { $count }개를 건너뛰었습니다
 trouble-not-understood = 형식을 알 수 없는 기록 { $count }개를 건너뛰었습니다

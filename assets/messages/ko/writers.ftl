@@ -6,6 +6,7 @@ blocker-agent = { $agent }(pid { $pid }) 세션이 { $folder }에서 작업 중�
 blocker-agent-waiting = { $agent }(pid { $pid }) 세션이 { $folder }에서 작업하다가 답변을 기다리고 있습니다.
 blocker-agent-reached = { $agent }(pid { $pid }) 세션이 { $folder }에서 작업 중이며 { $path }에도 손을 댔습니다.
 blocker-open = { $program }(pid { $pid })에서 { $path } 파일을 쓰기용으로 열고 있습니다.
+blocker-open-unknown = 어떤 프로그램이 { $path } 파일을 쓰기용으로 열고 있습니다. 어느 프로그램인지는 Windows가 알려 주지 않습니다.
 blocker-command = “{ $command }” 명령(pid { $pid })이 { $path }에 대해 실행 중입니다.
 blocker-changing = { $others ->
     [0] 방금 { $path } 파일이 바뀌었습니다.
@@ -20,6 +21,7 @@ cure-agent = 그 창에서 Esc를 눌러 중단하세요. 아직 종료하지는
 cure-agent-command = 그 창에서 Esc를 눌러 명령을 중단하세요. 백그라운드 명령이라면 그 명령을 멈추세요. 에이전트는 아직 종료하지 마세요.
 cure-background-agent = 백그라운드에서 실행 중입니다. “claude attach { $job }” 명령으로 연 뒤 Esc를 누르세요.
 cure-open = 그 프로그램에서 파일을 닫거나 프로그램을 종료하세요.
+cure-open-unknown = 파일이 열려 있는 곳에서 파일을 닫거나 사본을 다른 이름으로 저장하세요.
 cure-command = 명령이 실행 중인 창에서 Ctrl+C를 누르거나 끝날 때까지 기다리세요.
 cure-changing = 무언가가 아직 파일을 바꾸고 있습니다. 멈추게 하거나 끝날 때까지 기다리세요.
 cure-vanishing = 무언가가 아직 파일을 삭제하고 있습니다. 지금 바로 멈추게 하세요.

@@ -151,7 +151,7 @@ impl Settings {
             }
             draft.as_file().set_permissions(metadata.permissions())?;
         }
-        draft.as_file().sync_all()?;
+        disk::sync(draft.as_file())?;
         Ok(draft.persist(file).map(drop)?)
     }
 }

@@ -92,7 +92,7 @@ pub(super) fn holding(processes: &Processes, files: &[PathBuf]) -> io::Result<Ve
         holds.extend(open_files(pid).filter_map(|(link, descriptor)| {
             let file = link.metadata().ok()?;
             let path = wanted.get(&(file.dev(), file.ino()))?.to_path_buf();
-            Some(Hold { pid, path, writes: descriptor.mode().contains(FDPermissions::WRITE) })
+            Some(Hold { pid: Some(pid), path, writes: descriptor.mode().contains(FDPermissions::WRITE) })
         }));
     }
     Ok(holds)

@@ -28,7 +28,7 @@ pub(super) fn holding(processes: &Processes, files: &[PathBuf]) -> io::Result<Ve
     }
     let holds = lsof::parse(&output.stdout).into_iter().filter_map(|file| {
         let path = wanted.get(&(file.device, file.inode))?.to_path_buf();
-        Some(Hold { pid: file.pid, path, writes: file.writes })
+        Some(Hold { pid: Some(file.pid), path, writes: file.writes })
     });
     Ok(holds.collect())
 }

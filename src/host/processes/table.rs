@@ -39,7 +39,8 @@ impl Process {
 /// A process that has one of some files open.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hold {
-    pub pid: u32,
+    /// Windows can prove that a file is being written, and yet not say by whom.
+    pub pid: Option<u32>,
     pub path: PathBuf,
     pub writes: bool,
 }

@@ -26,10 +26,20 @@ pub(super) fn holding(processes: &Processes, files: &[PathBuf]) -> io::Result<Ve
     // The Restart Manager is slow and answers for a whole batch, so it is asked about single files,
     // and only about those that somebody has open.
     for path in files.iter().filter(|path| path.is_file() && is_open_beyond(path, 0)) {
-        let writes = is_open_beyond(path, FILE_SHARE_READ | FILE_SHARE_DELETE);
-        let pids = Session::start()?.holders(path)?;
-        let holders = processes.others().filter(|process| pids.contains(&process.pid));
-        holds.extend(holders.map(|holder| Hold { pid: holder.pid, path: path.clone(), writes }));
+        let is_written = || is_open_beyond(path, FILE_SHARE_READ | FILE_SHARE_DELETE);
+        let hold = |pid, writes| Hold { pid, path: path.clone(), writes };
+        let writes = is_written();
+        let pids = match Session::start().and_then(|session| session.holders(path)) {
+            Err(_) if writes => Vec::new(),
+            pids => pids?,
+        };
+        let named = processes.others().filter(|process| pids.contains(&process.pid));
+        let named: Vec<_> = named.map(|holder| hold(Some(holder.pid), writes)).collect();
+        // The writer may be on another machine, or else have finished since the trial.
+        if named.is_empty() && writes && pids != [std::process::id()] && is_written() {
+            holds.push(hold(None, true));
+        }
+        holds.extend(named);
     }
     Ok(holds)
 }

@@ -10,8 +10,6 @@ use xattr::FileExt;
 /// Grants privileges to the old bytes, much as setuid does.
 const CAPABILITIES: &str = "security.capability";
 
-
-
 pub fn has_other_names(entry: &Metadata) -> bool {
     entry.nlink() > 1
 }

@@ -244,7 +244,8 @@ fn lenders(store: Reporter, folder: &Path) -> Vec<PathBuf> {
     all.split_off(1)
 }
 
-/// libgit2 would wait for ever on a pipe in the place of a file that it opens.
+/// libgit2 would wait for ever on a pipe in the place of a file that it opens, and would download
+/// a pack that is in the cloud.
 fn has_openable_packs(folder: &Path) -> bool {
     let is_special = |file: PathBuf| file.metadata().is_ok_and(|it| !it.is_file());
     let packs = disk::children(&folder.join("pack")).filter(|file| {
@@ -252,7 +253,8 @@ fn has_openable_packs(folder: &Path) -> bool {
     });
     let indexes: Vec<_> = packs.map(|pack| pack.with_extension("idx")).collect();
     let others = ["pack/multi-pack-index", "info/alternates"].map(|name| folder.join(name));
-    !indexes.is_empty() && !indexes.into_iter().chain(others).any(is_special)
+    let is_local = !disk::children(&folder.join("pack")).any(|file| disk::is_in_cloud(&file));
+    is_local && !indexes.is_empty() && !indexes.into_iter().chain(others).any(is_special)
 }
 
 /// By default libgit2 caches 256 MB of objects and maps 8 GB of packs.

@@ -27,7 +27,7 @@ pub fn logs(host: &Host, process: &Process, processes: &Processes) -> Vec<PathBu
         .collect();
     let holds = processes.holding(&logs).unwrap_or_default();
     logs.retain(|log| {
-        holds.iter().any(|hold| hold.pid == process.pid && hold.path == *log)
+        holds.iter().any(|hold| hold.pid == Some(process.pid) && hold.path == *log)
             || folder_of(log).is_some_and(|folder| process.cwd == Some(folder))
     });
     logs
