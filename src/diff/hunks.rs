@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use encoding_rs::Encoding;
 
-use super::{Diff, LineEnds, Side};
+use super::compare::Diff;
+use super::side::{LineEnds, Side};
 
 impl Diff {
     /// The old side's bytes with only these hunks applied.

@@ -9,7 +9,7 @@ use similar::{ChangeTag, TextDiff};
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
 
-use super::{Diff, Line};
+use super::compare::{Diff, Hunk, Line};
 
 /// Longer lines are generated or prose, and the grammars can take seconds over them.
 const MAX_COLOURED_LINE: usize = 400;
@@ -145,7 +145,7 @@ fn changed_words(diff: &Diff, line: Line) -> Vec<Range<usize>> {
 /// The line and the one at the same place in the other half of its hunk: old, then new.
 fn edited_pair(diff: &Diff, line: Line) -> Option<(&str, &str)> {
     let (Line::Old(number) | Line::New(number)) = line;
-    let own = |hunk: &super::Hunk| {
+    let own = |hunk: &Hunk| {
         if line == Line::Old(number) { hunk.old.clone() } else { hunk.new.clone() }
     };
     let hunk = diff.hunks.get(diff.hunks.partition_point(|hunk| own(hunk).end <= number))?;

@@ -4,7 +4,8 @@ use std::io;
 
 use similar::{Algorithm, TextDiff};
 
-use super::{CONTEXT, PATIENCE, Side};
+use super::compare::{CONTEXT, TIME_LIMIT};
+use super::side::Side;
 
 /// A unified diff, or nothing if a side is binary.
 ///
@@ -23,7 +24,7 @@ pub fn unified(sides: [&Side; 2], names: [&str; 2], as_text: bool) -> io::Result
     };
     let diff = TextDiff::configure()
         .algorithm(Algorithm::Histogram)
-        .timeout(PATIENCE * 20)
+        .timeout(TIME_LIMIT * 20)
         .diff_lines(old, new);
     let mut patch = Vec::new();
     diff.unified_diff().context_radius(CONTEXT).header(names[0], names[1]).to_writer(&mut patch)?;
