@@ -1,14 +1,15 @@
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
 use super::context::print_json;
 use super::listing::{VersionJson, stdout, version_line};
 use super::{Context, Exit, Failure};
 use crate::content::Contents;
-use crate::search::{self, Index, Match, Pattern, Query, Sieve};
+use crate::search::{self, Index, Match, Query, SingleSearch};
 use crate::text;
 use crate::timeline::{Timeline, Version};
 use crate::words::say;
@@ -29,11 +30,14 @@ pub struct Args {
     /// Read the text as a regular expression, which ignores case unless it starts with (?-i)
     #[arg(long)]
     regex: bool,
+    /// Only the first N versions
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
 }
 
 impl Args {
     pub fn literal(text: Vec<String>) -> Self {
-        Self { text, fuzzy: false, regex: false }
+        Self { text, fuzzy: false, regex: false, limit: None }
     }
 }
 
@@ -51,18 +55,22 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     if query.is_empty() && !args.regex {
         return Err(Failure::error(say!(context.words, "empty-search")));
     }
-    let sieve =
-        Sieve::new(if args.regex { regex(&typed, context)? } else { Pattern::Text(query.clone()) });
+    let single = if args.regex {
+        SingleSearch::new(regex(&typed, context)?)
+    } else {
+        SingleSearch::new(query.clone())
+    };
     let index = args.fuzzy.then(Arc::<Index>::default);
-    let onlookers = std::iter::once(sieve.onlooker()).chain(index.as_ref().map(Index::onlooker));
-    let timeline = context.timeline_of(Contents::watched_by(onlookers), None);
+    let observers = std::iter::once(single.observer()).chain(index.as_ref().map(Index::observer));
+    let timeline = context.timeline_of(Contents::observed_by(observers), None);
 
-    let literal = sieve.found(&timeline);
+    let literal = single.found(&timeline);
     let near =
         index.map(|index| search::near(&timeline, &query, &index.near(&query, || true), &literal));
     let all = literal.into_iter().chain(near.into_iter().flatten());
     let found: Vec<_> = all
         .filter(|found| context.filter.admits(&timeline, &timeline.versions[found.version]))
+        .take(args.limit.map_or(usize::MAX, NonZeroUsize::get))
         .collect();
     if found.is_empty() {
         let headline = if args.fuzzy || args.regex {
@@ -77,8 +85,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     for found in found {
         let version = &timeline.versions[found.version];
         let matches = match found.hit {
-            Some(hit) => vec![Match { line: hit.line + 1, text: hit.text.to_string() }],
-            None => sieve.matches(&version.content),
+            Some(hit) if found.near => {
+                vec![Match { line: hit.line + 1, text: hit.text.to_string() }]
+            }
+            Some(_) => single.matches(&version.content),
+            None => Vec::new(),
         };
         let matches = matches
             .into_iter()
@@ -90,9 +101,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn regex(typed: &str, context: &Context) -> Result<Pattern, Failure> {
+fn regex(typed: &str, context: &Context) -> Result<Regex, Failure> {
     let regex = RegexBuilder::new(typed).case_insensitive(true).multi_line(true).crlf(true).build();
-    regex.map(Pattern::Regex).map_err(|error| {
+    regex.map_err(|error| {
         let reason = error
             .to_string()
             .lines()

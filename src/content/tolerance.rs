@@ -5,8 +5,6 @@ use std::borrow::Cow;
 use memchr::memchr;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Content;
-
 /// The differences to overlook, because a log may have made them in a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tolerance {
@@ -18,13 +16,6 @@ pub enum Tolerance {
 }
 
 impl Tolerance {
-    /// Whether `raw` could have come out of the log as `logged`.
-    pub fn matches(self, raw: &Content, logged: &Content) -> bool {
-        let (Some(raw), Some(logged)) = (raw.0.shape, logged.0.shape) else { return false };
-        raw.likeness == logged.likeness
-            && (self == Self::WhiteSpace || raw.wording == logged.wording)
-    }
-
     /// A number that is equal for the texts which this tolerance makes equal.
     pub(super) fn key(self, text: &str) -> u64 {
         xxh3_64(self.apply(text).as_bytes())
@@ -47,23 +38,5 @@ impl Tolerance {
             }
         }
         plain.into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn matches(tolerance: Tolerance, raw: &str, logged: &str) -> bool {
-        tolerance.matches(&Content::from_bytes(raw.into()), &Content::from_bytes(logged.into()))
-    }
-
-    #[test]
-    fn only_what_the_log_may_have_changed_is_overlooked() {
-        assert!(matches(Tolerance::LineEnds, "\u{feff}a\r\nb\r\n", "a\nb\n"));
-        assert!(!matches(Tolerance::LineEnds, "a\n", "a"));
-        assert!(!matches(Tolerance::LineEnds, "all:\n\tcc\n", "all:\n  cc\n"));
-        assert!(matches(Tolerance::WhiteSpace, "\nall:\r\n\tcc\r\n", "all:\n  cc"));
-        assert!(!matches(Tolerance::WhiteSpace, "a b\n", "a  b\n"));
     }
 }

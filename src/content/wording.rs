@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Content;
+use super::handle::Content;
 use crate::text;
 
 /// A text as its pairs of neighbouring words, which reformatting and reordering leave alone.

@@ -1,6 +1,7 @@
 //! Text without what search ignores: case, accents, Unicode form and runs of white space.
 
 use std::ops::Range;
+use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
@@ -9,6 +10,10 @@ pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     fold_onto(&mut folded, text);
     folded
+}
+
+pub fn fold_path(path: &Path) -> String {
+    fold(&path.to_string_lossy()).replace('\\', "/")
 }
 
 /// Appends the folded text, with one space between its words and none around them.

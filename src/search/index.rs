@@ -11,9 +11,12 @@ use parking_lot::RwLock;
 use rayon::prelude::*;
 
 use super::fold::fold_onto;
+use super::hit::{Hit, Hits};
 use super::near::Near;
-use super::{Hit, Hits, Query};
-use crate::content::{Content, Digest, LineNumber, LinePool, Lines, Onlooker};
+use super::pattern::Pattern;
+use super::query::Query;
+use super::snippet::snippet;
+use crate::content::{Content, Digest, LineNumber, LinePool, Lines, TextObserver};
 use crate::text;
 
 /// Texts that arrive after this many bytes are in use are read from their stores for each search.
@@ -52,7 +55,7 @@ impl Index {
     }
 
     /// Fills the index as a scan goes by.
-    pub fn onlooker(self: &Arc<Self>) -> Onlooker {
+    pub fn observer(self: &Arc<Self>) -> TextObserver {
         let index = self.clone();
         Box::new(move |content, text| index.add(content, text))
     }
@@ -105,17 +108,14 @@ impl Index {
         let unpooled = self.texts.read().unpooled.clone();
         let first_match = |content: &Content| {
             let bytes = content.load().ok()?;
-            let text = text::decode(&bytes).filter(|text| query.is_in(text))?;
-            let line = *query.lines_in(&text).first()?;
-            let text = super::snippet(text.lines().nth(line)?, query).into();
-            Some((content.digest(), Hit { line, text, nearness: None }))
+            Some((content.digest(), query.first_hit(&text::decode(&bytes)?)?))
         };
         unpooled.iter().take_while(|_| wanted()).filter_map(first_match).collect()
     }
 
     /// The nearest line in each text that has one of the nearest lines overall, while `wanted` holds.
     pub fn near(&self, query: &Query, wanted: impl Fn() -> bool + Sync) -> Hits {
-        let (texts, near) = (self.texts.read(), Near::new(query));
+        let (texts, near) = (self.texts.read(), Near::new(&query.folded));
         let numbers =
             (0..texts.folded_ends.len() as LineNumber).into_par_iter().filter(|_| wanted());
         let mut scored: Vec<_> =
@@ -125,9 +125,10 @@ impl Index {
             (std::cmp::Reverse(score), texts.line(line).len(), texts.line(line))
         });
         scored.truncate(NEAR_LINES * 5);
-        scored.sort_by_cached_key(|&(score, line)| {
-            std::cmp::Reverse((score, near.orderliness(texts.line(line))))
-        });
+        for (score, line) in &mut scored {
+            *score += near.closeness(texts.line(*line));
+        }
+        scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
 
         let mut nearness = vec![0; texts.folded_ends.len()];
         for &(score, line) in scored.iter().take(NEAR_LINES) {
@@ -155,7 +156,7 @@ impl Texts {
     }
 
     fn snippet(&self, number: LineNumber, query: &Query) -> Arc<str> {
-        super::snippet(&String::from_utf8_lossy(self.pool.line(number)), query).into()
+        snippet(&String::from_utf8_lossy(self.pool.line(number)), query).into()
     }
 
     /// For each line, whether it holds the query's opening words or ends in the first few of them.

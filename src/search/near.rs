@@ -1,4 +1,8 @@
-//! Lines as people misremember them: a typo, words swapped or left out, a half-typed syllable.
+//! Lines as people misremember them: a typo, words swapped or left out, a half-typed syllable,
+//! other particles and other spacing.
+//!
+//! Korean, Japanese and Chinese have no words that spaces can be trusted to mark. There, a character
+//! counts as found if the line has it beside the same neighbour, spaces aside.
 
 use std::borrow::Cow;
 
@@ -6,15 +10,20 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Query;
 use super::fold::fold;
 
 /// The share of the query, in thousandths, that a line must have.
 const ENOUGH: u32 = 640;
 /// What a word with a typo is worth, in thousandths of the right one.
 const WITH_TYPO: u32 = 800;
+/// What a character is worth that the line has only among other neighbours, as a particle often is.
+const OUT_OF_PLACE: u32 = 400;
 /// With fewer letters than this, nearly everything is near.
 const MIN_LETTERS: u32 = 4;
+/// A syllable or an ideograph says about as much as this many letters.
+const LETTERS_A_CHARACTER: usize = 2;
+/// Closeness is measured in runs of this many letters.
+const RUN: usize = 4;
 const MAX_WORDS: usize = 24;
 /// The most cells that fuzzy-matcher may spend on one line.
 const ELEMENT_LIMIT: usize = 1 << 14;
@@ -23,60 +32,86 @@ pub struct Near {
     words: Vec<Word>,
     letters: u32,
     has_hangul: bool,
+    has_characters: bool,
     run_together: String,
     skim: SkimMatcherV2,
 }
 
 struct Word {
+    /// As [`keystrokes`].
     text: String,
     letters: usize,
     typos: usize,
     signature: u64,
+    /// How much of the query it is, in letters.
+    weight: u32,
+    /// Empty for a word of an alphabet.
+    characters: Vec<Character>,
+}
+
+/// A syllable or an ideograph of the query.
+struct Character {
+    alone: char,
+    /// It with the one before it, and with the one after it.
+    pairs: Vec<String>,
 }
 
 impl Near {
-    pub fn new(query: &Query) -> Self {
-        let has_hangul = query.folded.chars().any(is_hangul);
-        let text = keystrokes(&query.folded, has_hangul);
-        let words: Vec<_> = words(&text).take(MAX_WORDS).map(Word::new).collect();
+    pub fn new(folded: &str) -> Self {
+        let run_together = run_together(folded);
+        let (all, mut place): (Vec<_>, _) = (run_together.chars().collect(), 0);
+        let mut character = |alone| {
+            place += 1;
+            let around = &all[usize::max(place, 2) - 2..all.len().min(place + 1)];
+            Character { alone, pairs: around.windows(2).map(String::from_iter).collect() }
+        };
+        let words = words(folded).take(MAX_WORDS);
+        let words: Vec<_> =
+            words.map(|word| Word::new(word, word.chars().map(&mut character).collect())).collect();
         Self {
-            letters: words.iter().map(|word| word.letters as u32).sum(),
+            letters: words.iter().map(|word| word.weight).sum(),
             words,
-            has_hangul,
-            run_together: query.folded.replace(' ', ""),
+            has_hangul: folded.chars().any(is_hangul),
+            has_characters: folded.chars().any(is_character),
+            run_together,
             skim: SkimMatcherV2::default().element_limit(ELEMENT_LIMIT),
         }
     }
 
-    /// How near a folded line is, if it is near at all. Higher is nearer.
+    /// How much of the query a folded line has, if it is near at all. Higher is nearer.
     pub fn score(&self, line: &str) -> Option<u32> {
         if self.letters < MIN_LETTERS {
             return None;
         }
         let typed = keystrokes(line, self.has_hangul);
+        let joined = self.characters_of(line);
         let mut spare = self.letters * (1000 - ENOUGH);
         for word in &self.words {
-            let worth = match word.find_in(&typed) {
-                Some(found) if found == word.text => 1000,
-                Some(_) => WITH_TYPO,
-                None => 0,
-            };
-            spare = spare.checked_sub(word.letters as u32 * (1000 - worth))?;
+            spare = spare.checked_sub(word.weight * (1000 - word.worth(&typed, &joined)))?;
         }
         Some(1 + spare / self.letters)
     }
 
-    /// Among equally near lines, this is higher where the words are in order and close together.
-    pub fn orderliness(&self, line: &str) -> i64 {
-        self.skim.fuzzy_match(line, &self.run_together).unwrap_or(0)
+    /// What to add to a line's score for having the words side by side, as a long line that has
+    /// them by chance does not. This is slow, and meant for the best lines only.
+    pub fn closeness(&self, line: &str) -> u32 {
+        let (line, letters): (_, Vec<_>) =
+            (run_together(line), self.run_together.chars().collect());
+        let runs =
+            letters.windows(if self.has_characters { RUN / LETTERS_A_CHARACTER } else { RUN });
+        let found = runs.clone().filter(|run| line.contains(&String::from_iter(*run))).count();
+        (found * (1000 - ENOUGH as usize)).checked_div(runs.len()).unwrap_or(0) as u32
     }
 
     /// How near a folded path is. A file name may also be abbreviated, as in a file finder.
     pub fn score_path(&self, path: &str) -> Option<u32> {
         let name = path.rsplit('/').next()?;
-        let tight =
-            self.letters >= MIN_LETTERS && self.orderliness(name) >= i64::from(self.letters) * 14;
-        self.score(path).or(tight.then_some(1))
+        let is_abbreviated = || {
+            let tightness = self.skim.fuzzy_match(name, &self.run_together).unwrap_or(0);
+            self.letters >= MIN_LETTERS && tightness >= i64::from(self.letters) * 14
+        };
+        let by_words = self.score(path).map(|score| score + self.closeness(path));
+        by_words.or_else(|| is_abbreviated().then_some(1))
     }
 
     /// The query's words as a line spells them, folded.
@@ -88,19 +123,50 @@ impl Near {
                 word.find_in(&typed).is_some() && (word.letters > 2 || word.text == typed)
             })
         };
-        words(&line).filter(is_wanted).map(Into::into).collect()
+        // Where there are no spaces, the word that holds a match is the whole sentence.
+        let spaced = words(&line).filter(|word| !word.starts_with(is_unspaced)).filter(is_wanted);
+        let pairs = self.words.iter().flat_map(|word| &word.characters).flat_map(|it| &it.pairs);
+        let pairs = pairs.map(String::as_str).filter(|pair| line.contains(pair));
+        spaced.chain(pairs).map(Into::into).collect()
+    }
+
+    /// The line to look for characters in. Most searches and most lines have none.
+    fn characters_of(&self, line: &str) -> String {
+        if self.has_characters && !line.is_ascii() { run_together(line) } else { String::new() }
     }
 }
 
 impl Word {
-    fn new(text: &str) -> Self {
+    fn new(word: &str, mut characters: Vec<Character>) -> Self {
+        characters.retain(|character| is_character(character.alone));
+        let text = keystrokes(word, word.starts_with(is_hangul)).into_owned();
         let letters = text.chars().count();
         let typos = match letters {
             0..4 => 0,
             4..9 => 1,
             _ => 2,
         };
-        Self { text: text.into(), letters, typos, signature: signature(text) }
+        let weight =
+            if characters.is_empty() { letters } else { characters.len() * LETTERS_A_CHARACTER };
+        Self {
+            signature: signature(&text),
+            text,
+            letters,
+            typos,
+            weight: weight as u32,
+            characters,
+        }
+    }
+
+    /// How much of the word a line has, in thousandths. It is given as typed, and run together.
+    fn worth(&self, typed: &str, joined: &str) -> u32 {
+        let as_word = match self.find_in(typed) {
+            Some(found) if found == self.text => return 1000,
+            Some(_) => WITH_TYPO,
+            None => 0,
+        };
+        let characters: u32 = self.characters.iter().map(|it| it.worth(joined)).sum();
+        as_word.max(characters.checked_div(self.characters.len() as u32).unwrap_or(0))
     }
 
     /// The word as the line spells it.
@@ -130,16 +196,45 @@ impl Word {
     }
 }
 
+impl Character {
+    fn worth(&self, joined: &str) -> u32 {
+        match joined.contains(self.alone) {
+            false => 0,
+            true if self.pairs.iter().any(|pair| joined.contains(pair)) => 1000,
+            true => OUT_OF_PLACE,
+        }
+    }
+}
+
 /// A bit for each letter, to rule out most words before measuring their distance.
 fn signature(word: &str) -> u64 {
     word.chars().fold(0, |bits, letter| bits | 1 << (u32::from(letter) % 64))
 }
 
-/// Runs of letters and digits. Scripts that put no spaces between words give one a character.
+/// Runs of letters and digits. One also ends where an alphabet meets characters, as in `API를`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let stands_alone = |c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
-    let runs = text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
-    runs.flat_map(move |run| run.split_inclusive(stands_alone))
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let of_characters = is_character(rest.chars().next()?);
+        let end = rest.find(|c: char| !c.is_alphanumeric() || is_character(c) != of_characters);
+        let word;
+        (word, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        Some(word)
+    })
+}
+
+fn run_together(text: &str) -> String {
+    text.chars().filter(|&c| is_character(c) || c.is_alphanumeric()).collect()
+}
+
+fn is_character(c: char) -> bool {
+    is_hangul(c) || is_unspaced(c)
+}
+
+/// Kana and ideographs.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{3400}'..='\u{9fff}')
 }
 
 fn is_hangul(c: char) -> bool {

@@ -1,14 +1,13 @@
 //! What the user is looking for, and the literal test for it.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use memchr::memmem;
 
-use super::fold::{fold, fold_onto, locate};
+use super::fold::{fold, fold_onto, fold_path, locate};
 use super::near::Near;
 use crate::host::Host;
-use crate::timeline::Version;
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -16,7 +15,7 @@ pub struct Query {
     /// The text read as a path, if it starts with `~` or is spelled for another system.
     as_path: Option<String>,
     /// The longest word. Most texts lack it, which is quicker to see than to fold them.
-    telltale: Option<(String, regex::bytes::Regex)>,
+    longest_word: Option<(String, regex::bytes::Regex)>,
 }
 
 impl Query {
@@ -25,14 +24,14 @@ impl Query {
         let text = text.trim();
         let below_home = text.starts_with("~/").then(|| host.absolute(Path::new(text)));
         let as_path = host.map.foreign(text).or(below_home).map(|path| fold_path(&path));
-        let telltale = folded.split(' ').max_by_key(|word| word.len()).and_then(|word| {
+        let longest_word = folded.split(' ').max_by_key(|word| word.len()).and_then(|word| {
             let finder = regex::bytes::RegexBuilder::new(&regex::escape(word))
                 .case_insensitive(true)
                 .unicode(false)
                 .build();
             Some((word.to_owned(), finder.ok()?))
         });
-        Self { folded, as_path, telltale }
+        Self { folded, as_path, longest_word }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,6 +44,9 @@ impl Query {
 
     /// The numbers, from 0, of the lines on which a match starts. A match may run over line ends.
     pub fn lines_in(&self, text: &str) -> Vec<usize> {
+        if !self.may_be_in(text) {
+            return Vec::new();
+        }
         let mut folded = String::with_capacity(text.len());
         let mut ends = Vec::new();
         for line in text.lines() {
@@ -68,8 +70,11 @@ impl Query {
         if !whole.is_empty() {
             return whole;
         }
-        let mut words: Vec<_> =
-            Near::new(self).words_in(line).iter().flat_map(|word| locate(line, word)).collect();
+        let mut words: Vec<_> = Near::new(&self.folded)
+            .words_in(line)
+            .iter()
+            .flat_map(|word| locate(line, word))
+            .collect();
         words.sort_by_key(|range| range.start);
         words
     }
@@ -80,24 +85,11 @@ impl Query {
             || self.as_path.as_ref().is_some_and(|it| path.contains(it))
     }
 
-    /// Whether a nameless version is called this, or may be. Backups write `_` for `/`.
-    pub(super) fn fits_nameless(&self, version: &Version) -> bool {
-        let flat = |text: &str| text.replace(['/', '\\'], "_");
-        version.guessed_paths.iter().map(PathBuf::as_path).any(|guess| self.is_in_path(guess))
-            || version.label.as_ref().is_some_and(|label| {
-                flat(&fold(label)).contains(flat(&self.folded).trim_start_matches('_'))
-            })
-    }
-
     fn may_be_in(&self, text: &str) -> bool {
-        let Some((word, finder)) = &self.telltale else { return true };
+        let Some((word, finder)) = &self.longest_word else { return true };
         finder.is_match(text.as_bytes())
             || words_beyond_ascii(text).any(|other| fold(other).contains(word))
     }
-}
-
-pub(super) fn fold_path(path: &Path) -> String {
-    fold(&path.to_string_lossy()).replace('\\', "/")
 }
 
 /// The only words that folding can turn into something other than their lower case.

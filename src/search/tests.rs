@@ -4,9 +4,12 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::fold::fold;
+use super::snippet::snippet;
 use super::*;
-use crate::content::Contents;
+use crate::content::{Contents, Digest};
 use crate::host::Host;
+use crate::sources::Collector;
+use crate::timeline::{Fidelity, Sighting, Store, StoreKind, Timeline};
 
 fn query(text: &str) -> Query {
     Query::new(text, &Host::confined(Path::new("/home/dev")))
@@ -14,7 +17,7 @@ fn query(text: &str) -> Query {
 
 fn indexed(index: Index, texts: &[impl AsRef<[u8]>]) -> Arc<Index> {
     let index = Arc::new(index);
-    let contents = Contents::watched_by([index.onlooker()]);
+    let contents = Contents::observed_by([index.observer()]);
     texts.iter().for_each(|text| drop(contents.derived(text.as_ref())));
     index
 }
@@ -51,6 +54,63 @@ fn a_misremembered_line_is_a_near_match() {
     assert!(!is_near("vector product of both", line));
     assert!(is_near("배포는 금ㅇ", "다음 배포는 금요일 오후로 미룬다"));
     assert!(is_near("금요일 옿", "다음 배포는 금요일 오후로 미룬다"));
+}
+
+#[test]
+fn other_particles_and_other_spacing_are_near() {
+    for (remembered, line) in [
+        ("텐서 축약을 정의", "텐서의 축약은 아래와 같이 정의한다"),
+        ("배포를 금요일로", "다음 배포는 금요일 오후로 미룬다"),
+        ("다음배포는 금요일오후로", "다음 배포는 금요일 오후로 미룬다"),
+        ("금오일", "다음 배포는 금요일 오후로 미룬다"),
+        ("API는 호출한다", "먼저 API를 호출합니다"),
+        ("会議は金曜日へ延期", "次の会議を金曜日の午後に延期します"),
+        ("会议推迟到周五", "下次会议将推迟至周五下午"),
+    ] {
+        assert!(is_near(remembered, line), "{remembered}");
+    }
+    assert!(!is_near("회의록을 정리한다", "다음 배포는 금요일 오후로 미룬다"));
+    assert!(!is_near("日金議期", "次の会議を金曜日の午後に延期します"));
+}
+
+#[test]
+fn words_side_by_side_are_nearer_than_the_same_words_scattered() {
+    let texts = ["the tensor contraction of both", "both indices of a contraction, the tensor"];
+    let hits =
+        indexed(Index::default(), &texts).near(&query("the tensor contarction of both"), || true);
+    let [close, scattered] = texts.map(|text| hits[&Digest::of(text.as_bytes())].nearness);
+    assert!(close > scattered);
+}
+
+#[test]
+fn a_regex_says_where_a_match_over_a_line_end_starts() {
+    let places = |pattern| {
+        let regex = regex::Regex::new(pattern).unwrap();
+        let matches = regex.matches("zero\r\nalpha one\r\nbeta two");
+        matches.map(|found| format!("{}:{}", found.line, found.text)).collect::<Vec<_>>()
+    };
+    assert_eq!(places(r"one\s+beta"), ["2:alpha one"]);
+    assert_eq!(places("a"), ["2:alpha one", "3:beta two"]);
+    assert_eq!(places("$"), ["3:beta two"]);
+}
+
+#[test]
+fn a_whole_copy_comes_before_a_newer_partial_one() {
+    let search = SingleSearch::new(query("needle"));
+    let contents = Contents::observed_by([search.observer()]);
+    let collector = Collector::new(Host::confined(Path::new("/home/dev")), contents);
+    let store = collector.report(Store::new("test", "", StoreKind::History, "/"));
+    for (second, text, fidelity) in
+        [(1, "a\nneedle\n", Fidelity::Exact), (2, "needle\n", Fidelity::Partial)]
+    {
+        let time = jiff::Timestamp::from_second(second).unwrap();
+        let sighting = Sighting { fidelity, ..Sighting::new(Path::new("/a").to_owned(), time) };
+        store.saw(collector.contents.derived(text.as_bytes()), sighting);
+    }
+    let timeline = Timeline::new(collector.findings.into_inner());
+    let found =
+        search.found(&timeline).into_iter().map(|it| timeline.versions[it.version].fidelity);
+    assert_eq!(Vec::from_iter(found), [Fidelity::Exact, Fidelity::Partial]);
 }
 
 #[test]

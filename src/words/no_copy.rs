@@ -23,8 +23,7 @@ impl Words {
         wanted: Option<&Path>,
     ) -> Vec<Section> {
         let wanted = wanted.filter(|path| !path.is_dir());
-        let namesakes =
-            wanted.map(|path| search::namesakes(timeline, host, path)).unwrap_or_default();
+        let namesakes = wanted.map(|path| search::namesakes(timeline, path)).unwrap_or_default();
         let namesakes = namesakes.into_iter().map(|path| self.path(path)).collect();
         let problems = timeline.visits.iter().flat_map(|visit| self.problems(visit)).collect();
         let sections = [

@@ -11,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{allows, is_telling};
-use crate::content::{Content, Digest, Landmarks};
+use crate::content::{Content, Digest, EdgeLines};
 use crate::timeline::{Fidelity, Timeline, Version};
 use crate::{disk, text};
 
@@ -75,8 +75,8 @@ impl Timeline {
 /// The versions that have a path, arranged to find likely relatives without loading any.
 struct Known<'a> {
     by_size: Vec<&'a Version>,
-    /// Places in `by_size`, for the landmarks of nameless versions only.
-    by_landmark: HashMap<u32, Vec<usize>>,
+    /// Places in `by_size`, for the edge lines of nameless versions only.
+    by_edge_line: HashMap<u32, Vec<usize>>,
 }
 
 impl<'a> Known<'a> {
@@ -84,15 +84,15 @@ impl<'a> Known<'a> {
         let mut by_size: Vec<_> =
             versions.iter().filter(|it| it.path.is_some() && is_comparable(it)).collect();
         by_size.sort_by_cached_key(|version| version.content.size());
-        let mut by_landmark: HashMap<_, _> =
-            nameless.flat_map(landmarks).map(|landmark| (landmark, Vec::new())).collect();
+        let mut by_edge_line: HashMap<_, _> =
+            nameless.flat_map(edge_lines).map(|edge_line| (edge_line, Vec::new())).collect();
         for (place, version) in by_size.iter().enumerate() {
-            for landmark in landmarks(version) {
-                by_landmark.entry(landmark).and_modify(|sharers| sharers.push(place));
+            for edge_line in edge_lines(version) {
+                by_edge_line.entry(edge_line).and_modify(|sharers| sharers.push(place));
             }
         }
-        by_landmark.retain(|_, sharers| sharers.len() <= MAX_SHARERS);
-        Self { by_size, by_landmark }
+        by_edge_line.retain(|_, sharers| sharers.len() <= MAX_SHARERS);
+        Self { by_size, by_edge_line }
     }
 
     fn most_like(
@@ -114,14 +114,16 @@ impl<'a> Known<'a> {
             alike.sort_by_key(|&(percent, path)| (Reverse(percent), path));
             alike.into_iter().take(MAX_GUESSES).map(|(_, path)| path.clone()).collect::<Vec<_>>()
         };
-        let guesses = best_of(self.sharing_landmarks(nameless));
+        let guesses = best_of(self.sharing_edge_lines(nameless));
         if guesses.is_empty() { best_of(self.near_in_size(nameless)) } else { guesses }
     }
 
-    /// Those that share the most and the rarest landmarks come first.
-    fn sharing_landmarks(&self, nameless: &Version) -> Vec<&'a Version> {
+    /// Those that share the most and the rarest edge lines come first.
+    fn sharing_edge_lines(&self, nameless: &Version) -> Vec<&'a Version> {
         let mut votes: HashMap<usize, usize> = HashMap::new();
-        for sharers in landmarks(nameless).filter_map(|landmark| self.by_landmark.get(&landmark)) {
+        for sharers in
+            edge_lines(nameless).filter_map(|edge_line| self.by_edge_line.get(&edge_line))
+        {
             for &place in sharers {
                 *votes.entry(place).or_default() += MAX_SHARERS / sharers.len();
             }
@@ -149,8 +151,8 @@ fn is_comparable(version: &Version) -> bool {
     is_whole_text && is_telling(content) && content.size() <= MAX_TEXT
 }
 
-fn landmarks(version: &Version) -> impl Iterator<Item = u32> {
-    version.content.landmarks().into_iter().flat_map(Landmarks::hashes)
+fn edge_lines(version: &Version) -> impl Iterator<Item = u32> {
+    version.content.edge_lines().into_iter().flat_map(EdgeLines::hashes)
 }
 
 fn size_gap(a: &Version, b: &Version) -> u64 {

@@ -38,7 +38,7 @@ pub fn serve(shared: &Shared, requests: &Receiver<Effect>) {
 fn scan(shared: &Shared, mut pause: Duration) {
     let scan = Arc::new(Scan::new(
         Host::clone(&shared.host),
-        Contents::watched_by([shared.index.onlooker()]),
+        Contents::observed_by([shared.index.observer()]),
     ));
     let finished = run_apart(scan.clone(), (!shared.deep).then_some(DEEP_PASS_BUDGET));
     let (mut shown, mut rescue_due) = (0, Some(Instant::now() + RESCUE_AFTER));

@@ -8,9 +8,9 @@ const TELLING_LENGTH: usize = 8;
 
 /// Hashes of a text's first and last few lines. An edit seldom touches all of them.
 #[derive(Clone, Copy)]
-pub struct Landmarks([u32; 2 * AT_EACH_END]);
+pub struct EdgeLines([u32; 2 * AT_EACH_END]);
 
-impl Landmarks {
+impl EdgeLines {
     pub(super) fn of(text: &str) -> Self {
         let mut lines = text.lines().map(str::trim).filter(|line| line.len() >= TELLING_LENGTH);
         Self(std::array::from_fn(|place| {

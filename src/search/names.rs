@@ -1,0 +1,28 @@
+//! Paths as people type them.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::fold::{fold, fold_path};
+use super::near::Near;
+use crate::timeline::Timeline;
+
+/// The test of whether a path is a place that someone typed, or lies inside it, however they
+/// spelled it.
+pub fn within(place: &Path) -> impl Fn(&Path) -> bool {
+    let folded = fold_path(place);
+    move |path| path.starts_with(place) || Path::new(&fold_path(path)).starts_with(&folded)
+}
+
+/// Other files with a copy whose names are like this one's, the most alike first.
+pub fn namesakes<'t>(timeline: &'t Timeline, wanted: &Path) -> Vec<&'t Path> {
+    let name = wanted.file_name().unwrap_or_default().to_string_lossy();
+    let near = Near::new(&fold(&name));
+    let others = timeline
+        .paths()
+        .filter(|path| !path.starts_with(wanted) && timeline.versions_of(path).next().is_some());
+    let mut scored: Vec<_> =
+        others.filter_map(|path| Some((near.score_path(&fold_path(path))?, path))).collect();
+    scored.sort_by_key(|&(score, path)| Reverse((path.file_name() == wanted.file_name(), score)));
+    scored.into_iter().map(|(_, path)| path).collect()
+}

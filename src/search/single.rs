@@ -1,0 +1,43 @@
+//! One search that keeps no text: each is tested as the scan goes by.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::found::{self, Found};
+use super::hit::Hits;
+use super::pattern::{Match, Pattern};
+use crate::content::{Content, TextObserver};
+use crate::text;
+use crate::timeline::Timeline;
+
+pub struct SingleSearch {
+    pattern: Box<dyn Pattern>,
+    hits: Mutex<Hits>,
+}
+
+impl SingleSearch {
+    pub fn new(pattern: impl Pattern + 'static) -> Arc<Self> {
+        Arc::new(Self { pattern: Box::new(pattern), hits: Mutex::default() })
+    }
+
+    pub fn observer(self: &Arc<Self>) -> TextObserver {
+        let search = self.clone();
+        Box::new(move |content, text| {
+            if let Some(hit) = search.pattern.first_hit(text) {
+                search.hits.lock().insert(content.digest(), hit);
+            }
+        })
+    }
+
+    pub fn found(&self, timeline: &Timeline) -> Vec<Found> {
+        found::literal(timeline, &*self.pattern, &self.hits.lock())
+    }
+
+    /// All the matching lines of a text, which is loaded again for them.
+    pub fn matches(&self, content: &Content) -> Vec<Match> {
+        let bytes = content.load().ok();
+        let text = bytes.as_deref().and_then(text::decode);
+        text.iter().flat_map(|text| self.pattern.matches(text)).collect()
+    }
+}
