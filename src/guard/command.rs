@@ -14,6 +14,7 @@ use crate::vault::{Occasion, Why};
 impl Guard<'_> {
     pub(super) fn before_command(&self, text: &str, via: Via) -> Option<Question> {
         let surroundings = Surroundings {
+            dialect: shell::Dialect::Bash,
             cwd: Some(&self.request.cwd),
             home: Some(&self.host.home),
             vars: Some(&self.host.vars),

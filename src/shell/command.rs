@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::word::{Folder, Place, Word};
+use super::word::{self, Folder, Place, Word};
 
 /// What is known of the shell in which a script starts.
 #[derive(Clone, Copy, Default)]
 pub struct Surroundings<'a> {
+    pub dialect: Dialect,
     pub cwd: Option<&'a Path>,
     pub home: Option<&'a Path>,
     /// A variable that is not here is unknown rather than empty.
@@ -17,12 +18,25 @@ pub struct Surroundings<'a> {
     pub is_folder: Option<fn(&Path) -> bool>,
 }
 
+/// The language of a shell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Bash,
+    PowerShell,
+    Cmd,
+}
+
 #[derive(Debug, Default)]
 pub struct Script {
     /// In the order in which they would run, with `bash -c`, functions and `for` loops unfolded.
     pub commands: Vec<Command>,
     /// Some of the text was not understood or was over a limit, so commands may be missing.
     pub has_gaps: bool,
+    /// A limit was reached, and the rest went unread.
+    pub is_cut_short: bool,
+    /// What is missing may delete files or discard work, to judge by the words of the text.
+    pub may_hide_removal: bool,
     /// Where it starts.
     pub cwd: Folder,
 }
@@ -74,6 +88,24 @@ pub struct Heredoc {
     pub body: String,
     /// The command receives exactly `body`: the shell expands nothing in it.
     pub is_literal: bool,
+}
+
+impl Dialect {
+    /// For a log that does not name the shell. Agents other than Claude use PowerShell on Windows.
+    pub fn usual_in(cwd: Option<&Path>) -> Self {
+        let is_windows = cwd.and_then(Path::to_str).is_some_and(word::is_windows_path);
+        if is_windows { Self::PowerShell } else { Self::Bash }
+    }
+}
+
+impl Script {
+    pub(super) fn starting_in(surroundings: Surroundings) -> Self {
+        Self { cwd: surroundings.cwd.into(), ..Self::default() }
+    }
+
+    pub(super) fn cut_short(&mut self) {
+        (self.has_gaps, self.is_cut_short) = (true, true);
+    }
 }
 
 impl Command {

@@ -5,31 +5,40 @@
 //! the gate and the guard all go by this one reading.
 
 mod bash;
+mod cmd;
 mod command;
 mod find;
 mod harm;
 mod harms;
 mod options;
 mod outside;
+mod powershell;
 mod programs;
 mod quick;
+mod read;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod tree;
+mod windows;
 mod word;
+mod written;
 
-pub use bash::read;
-pub use command::{Command, Flow, Runs, Script, Surroundings};
+pub use command::{Command, Dialect, Flow, Runs, Script, Surroundings};
 pub use find::{Find, FindAction, FoundEntry};
 pub use harm::{Clean, Discard, Harm, Placement, Transfer, Work};
 pub use options::Options;
 pub use quick::{may_harm, may_write};
+pub use read::read;
 pub use tokens::mentions;
 pub use word::{Place, Word, matcher, quoted};
 
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
     let (root, text) = (Some(std::path::Path::new("/home/dev")), String::from_utf8_lossy(bytes));
-    let script = read(&text, Surroundings { cwd: root, home: root, ..Surroundings::default() });
-    drop((script.harms(), script.outside_effects(), may_write(&text)));
+    for dialect in [Dialect::Bash, Dialect::PowerShell, Dialect::Cmd] {
+        let surroundings = Surroundings { dialect, cwd: root, home: root, ..Default::default() };
+        let script = read(&text, surroundings);
+        drop((script.harms(), script.outside_effects(), script.texts_written(), may_write(&text)));
+    }
 }

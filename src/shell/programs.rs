@@ -30,7 +30,8 @@ pub(super) const READ_ONLY: &str = "
     exit expr false fgrep file fold free getopts grep head hexdump hostname id jobs jq kill ls lsof
     man mapfile md5sum more nl nproc od paste pgrep ping popd printenv printf ps pushd pwd read
     readarray readlink realpath return rev rg seq set sha1sum sha256sum shasum shift shopt sleep stat
-    strings tac tail test tr true type ulimit umask uname uptime wait wc which whoami";
+    strings tac tail test tr true type ulimit umask uname uptime wait wc which whoami
+    Get-Content Write-Output";
 
 /// Programs that may write, but by custom leave what people wrote alone.
 const HARMLESS: &str = "alias chmod chown less mkdir mktemp mypy pytest rmdir touch tree tsc uniq";
@@ -41,7 +42,7 @@ const HARMLESS_TASKS: &str = "test check build lint vet typecheck bench doc list
 
 impl Command {
     /// A process that is running: its shell has already expanded every word.
-    pub fn from_argv(
+    pub(super) fn from_argv(
         argv: impl IntoIterator<Item = impl Into<String>>,
         cwd: Option<&Path>,
     ) -> Self {

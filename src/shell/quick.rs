@@ -1,26 +1,41 @@
 //! Checks that are far cheaper than parsing, for sifting thousands of commands.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::harms::git::{self, Kind};
 use super::options::is_among;
 use super::programs::READ_ONLY;
 use super::tokens::tokens;
 
-const DESTROYERS: &str =
-    "rm unlink shred rimraf mv cp install ln rsync tee dd truncate -delete git-filter-repo";
-const EDITORS: &str = "sed gsed perl sort curl wget";
+const REMOVERS: &str = "rm unlink shred rimraf -delete --delete remove-item ri del erase rd rmdir";
+const WRITERS: &str = "
+    mv cp install ln rsync tee dd truncate sed gsed perl sort curl wget git-filter-repo
+    move-item mi move copy-item cpi copy xcopy rename-item rni ren set-content out-file add-content
+    ac clear-content clc new-item ni tee-object export-csv epcsv export-clixml -outfile delete
+    writealltext writealllines writeallbytes appendalltext powershell pwsh";
 
-/// False only if the text has no harm to find other than [`super::Harm::CannotTell`].
+/// False only if the text has no harm to find other than `CannotTell`, in any dialect.
 pub fn may_harm(text: &str) -> bool {
-    let (mut is_git, mut previous) = (false, "");
-    let destroys = tokens(text).any(|token| {
+    static HARMFUL: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| [REMOVERS, WRITERS].iter().flat_map(|it| it.split_whitespace()).collect());
+    let (text, mut is_git, mut previous) = (text.to_ascii_lowercase(), false, "");
+    let harms = tokens(&text).any(|token| {
         is_git |= token == "git";
         let is_subcommand = token == "install" && is_among(previous, "npm pnpm yarn pip cargo");
         previous = token;
-        (is_among(token, DESTROYERS) && !is_subcommand)
-            || is_among(token, EDITORS)
+        (HARMFUL.contains(token) && !is_subcommand)
             || (is_git && matches!(git::kind_of(token), Some(Kind::Changes(..))))
     });
-    destroys || text.split('>').skip(1).any(may_be_file)
+    harms || text.split('>').skip(1).any(may_be_file)
+}
+
+/// Whether the text names something that deletes files or discards work.
+pub(super) fn may_remove(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let is_git = tokens(&text).any(|token| token == "git");
+    let discards = "clean --hard checkout restore filter-repo filter-branch";
+    tokens(&text).any(|token| is_among(token, REMOVERS) || (is_git && is_among(token, discards)))
 }
 
 /// False only if the text surely writes no file outside `.git`, as `ls` and `git status` do not.
@@ -65,5 +80,5 @@ fn only_reads(command: &str) -> bool {
 
 fn may_be_file(after_arrow: &str) -> bool {
     let target = after_arrow.trim_start();
-    !["&1", "&2", "/dev/null"].iter().any(|harmless| target.starts_with(harmless))
+    !["&1", "&2", "/dev/null", "$null"].iter().any(|harmless| target.starts_with(harmless))
 }

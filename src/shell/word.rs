@@ -91,30 +91,39 @@ impl Folder {
 
     /// What a word names when seen from this folder.
     pub fn place(&self, word: &Word) -> Place {
+        let is_windows = self.is_windows(word);
         let (plain, pattern) = match word {
             Word::Scratch => return Place::Scratch,
             Word::Unknown(text) => return Place::Unknown(text.clone()),
             // No file has the empty name, though joining it would name the folder.
             Word::Literal(text) if text.is_empty() => return Place::Scratch,
-            Word::Literal(text) => (text.as_str(), None),
+            Word::Literal(text) => (text.clone(), None),
             Word::Glob(text) => {
+                let mut text = if is_windows { windows_pattern(text) } else { text.clone() };
                 let wild = text.find(['*', '?', '[']).unwrap_or(text.len());
-                let (plain, pattern) =
-                    text.split_at(text[..wild].rfind('/').map_or(0, |at| at + 1));
-                (plain, Some(pattern))
+                let pattern = text.split_off(text[..wild].rfind('/').map_or(0, |at| at + 1));
+                (text, Some(pattern))
             }
         };
-        let plain = native(plain);
+        let plain = if is_windows { windows_spelling(&plain) } else { plain };
+        let is_whole = is_windows && is_windows_path(&plain);
+        let plain = PathBuf::from(plain);
         let path = match self {
-            _ if plain.has_root() => plain,
+            _ if is_whole || plain.has_root() => plain,
             Self::Known(folder) => folder.join(plain),
             Self::Scratch if !plain.starts_with("..") => return Place::Scratch,
             Self::Scratch | Self::Unknown => return Place::Unknown(word.spelling().into()),
         };
         match pattern {
-            Some(pattern) => Place::Glob { folder: path, pattern: pattern.into() },
+            Some(pattern) => Place::Glob { folder: path, pattern },
             None => Place::Path(path),
         }
+    }
+
+    /// Whether the command ran on Windows, wherever its log is being read.
+    fn is_windows(&self, word: &Word) -> bool {
+        let known = self.path().and_then(Path::to_str);
+        cfg!(windows) || is_windows_path(known.unwrap_or(word.spelling()))
     }
 
     /// Where `cd` with this word leads.
@@ -130,7 +139,13 @@ impl Folder {
 
 impl From<Option<&Path>> for Folder {
     fn from(path: Option<&Path>) -> Self {
-        path.map_or(Self::Unknown, |path| Self::Known(path.to_owned()))
+        match path.map(|path| (path, path.to_str())) {
+            Some((_, Some(text))) if is_windows_path(text) => {
+                Self::Known(disk::normalise(windows_spelling(text).as_ref()))
+            }
+            Some((path, _)) => Self::Known(path.to_owned()),
+            None => Self::Unknown,
+        }
     }
 }
 
@@ -152,12 +167,34 @@ pub fn quoted(text: &str) -> Cow<'_, str> {
     format!("'{}'", text.replace('\'', r"'\''")).into()
 }
 
-/// Git Bash on Windows spells `C:\Users` as `/c/Users`.
-fn native(text: &str) -> PathBuf {
+/// Whether it starts with a drive or a server.
+pub(super) fn is_windows_path(text: &str) -> bool {
     match text.as_bytes() {
-        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
-            format!("{}:{}", char::from(drive.to_ascii_uppercase()), &text[2..]).into()
-        }
-        _ => text.into(),
+        [drive, b':'] | [drive, b':', b'/' | b'\\', ..] => drive.is_ascii_alphabetic(),
+        _ => text.starts_with(r"\\"),
     }
+}
+
+/// `c:\a`, `C:/a` and Git Bash's `/c/a` as `C:/a`, which any system can take apart.
+fn windows_spelling(text: &str) -> String {
+    let text = text.strip_prefix(r"\\?\").filter(|rest| is_windows_path(rest)).unwrap_or(text);
+    if let Some(rest) = text.strip_prefix(r"\\") {
+        // A server and its share are one name.
+        return format!(r"\\{}", rest.replace('\\', "/").replacen('/', r"\", 1));
+    }
+    let text = text.replace('\\', "/");
+    match text.as_bytes() {
+        [b'/', drive] | [b'/', drive, b'/', ..] | [drive, b':', b'/', ..]
+            if drive.is_ascii_alphabetic() =>
+        {
+            let rest = text.get(3..).unwrap_or_default();
+            format!("{}:/{rest}", char::from(drive.to_ascii_uppercase()))
+        }
+        _ => text,
+    }
+}
+
+/// In a pattern, a backslash stands in brackets. On Windows it parts folders all the same.
+fn windows_pattern(pattern: &str) -> String {
+    windows_spelling(&pattern.replace(r"[\]", r"\"))
 }

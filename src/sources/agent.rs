@@ -66,6 +66,7 @@ impl<'a> Session<'a> {
         let cwd = named.as_deref().or(self.cwd.as_deref());
         self.store.ran(Ran {
             command,
+            dialect: crate::shell::Dialect::usual_in(cwd),
             cwd,
             began: time,
             time,

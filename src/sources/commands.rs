@@ -17,6 +17,7 @@ use crate::timeline::{Action, Among, Effect, Event, Fact, Prompt, Reach, Target}
 #[derive(Clone, Copy)]
 pub struct Ran<'a> {
     pub command: &'a str,
+    pub dialect: shell::Dialect,
     /// As recorded, before any `--map`.
     pub cwd: Option<&'a Path>,
     pub began: Timestamp,
@@ -43,7 +44,10 @@ impl Ran<'_> {
         let homes = host.map.recorded(&host.home);
         let holds_cwd = |home: &&PathBuf| self.cwd.is_some_and(|cwd| cwd.starts_with(home));
         let home = homes.iter().find(holds_cwd).or(homes.last()).map(PathBuf::as_path);
-        shell::read(self.command, Surroundings { cwd: self.cwd, home, ..Surroundings::default() })
+        shell::read(
+            self.command,
+            Surroundings { dialect: self.dialect, cwd: self.cwd, home, ..Surroundings::default() },
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Targets;
 use super::program::Program;
 use crate::host::processes::Process;
-use crate::shell::{self, Harm};
+use crate::shell::{Harm, Script};
 
 const EDITORS: &[&str] = &[
     "vi",
@@ -39,7 +39,7 @@ const LINE_LIMIT: usize = 60;
 pub fn threatened_by(process: &Process, targets: &Targets) -> Option<PathBuf> {
     let program = Program::of(process);
     let argv = process.args.iter().map(|arg| arg.to_string_lossy());
-    let harms = shell::Command::from_argv(argv, process.cwd.as_deref()).harms();
+    let harms = Script::of_process(argv, process.cwd.as_deref()).harms();
     let mut places: Vec<_> = harms.iter().flat_map(Harm::reach).collect();
     if program.name == "git" && !places.is_empty() {
         // Git has left the folder that its arguments start from, for the top of its work tree.

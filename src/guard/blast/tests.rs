@@ -45,6 +45,7 @@ fn predict(home: &TestHome, command: &str) -> Blast {
         home: Some(home.root()),
         vars: Some(&vars),
         is_folder: Some(Path::is_dir),
+        ..Surroundings::default()
     };
     Blast::of(&shell::read(command, surroundings).harms(), &cwd, Timestamp::now())
 }

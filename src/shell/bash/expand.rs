@@ -2,13 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, children, text_of};
+use super::reader::Reader;
+use crate::shell::tree::{MAX_WORD, children, text_of};
 use crate::shell::word::Word;
 
 /// The most words that the braces of one word may make.
 const MAX_ALTERNATIVES: usize = 10_000;
-/// The most characters in one word, which a variable that doubles itself soon reaches.
-const MAX_LENGTH: usize = 256 * 1024;
 const MAX_BRACES: usize = 64;
 
 /// One character of a word, with how much meaning it may still take on.
@@ -68,7 +67,7 @@ impl Reader<'_> {
         let text = text_of(node, source);
         let inside = |opening: usize| text.get(opening..text.len().saturating_sub(1)).unwrap_or("");
         match node.kind() {
-            _ if node.has_error() || atoms.len() + text.len() > MAX_LENGTH => {
+            _ if node.has_error() || atoms.len() + text.len() > MAX_WORD => {
                 self.visit(node, source);
                 atoms.push(Atom::Unknown);
             }
@@ -158,7 +157,7 @@ fn push_value(value: Option<Vec<Word>>, quoted: bool, atoms: &mut Vec<Atom>) {
     for (index, word) in words.iter().enumerate() {
         atoms.extend((index > 0).then_some(Atom::Break));
         match word {
-            _ if atoms.len() > MAX_LENGTH => return atoms.push(Atom::Unknown),
+            _ if atoms.len() > MAX_WORD => return atoms.push(Atom::Unknown),
             Word::Literal(text) if quoted => atoms.extend(text.chars().map(Atom::Quoted)),
             Word::Literal(text) => atoms.extend(
                 text.chars()
@@ -223,8 +222,7 @@ fn expand_braces(atoms: Vec<Atom>) -> Option<Vec<Vec<Atom>>> {
             continue;
         };
         length += atoms.len() * choices.len();
-        if done.len() + waiting.len() + choices.len() > MAX_ALTERNATIVES || length > 8 * MAX_LENGTH
-        {
+        if done.len() + waiting.len() + choices.len() > MAX_ALTERNATIVES || length > 8 * MAX_WORD {
             return None;
         }
         let with = |choice: &Vec<Atom>| [&atoms[..open], choice, &atoms[close + 1..]].concat();

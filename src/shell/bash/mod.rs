@@ -7,6 +7,6 @@ mod redirects;
 
 use super::command::{Script, Surroundings};
 
-pub fn read(text: &str, surroundings: Surroundings) -> Script {
+pub(super) fn read(text: &str, surroundings: Surroundings) -> Script {
     reader::Reader::new(surroundings).finish(text)
 }

@@ -2,23 +2,15 @@
 //!
 //! Seen against tree-sitter-bash 0.25; the cases are in `tests.rs`.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::Node;
 
 use crate::shell::command::{Command, Runs, Script, Surroundings};
 use crate::shell::programs;
+use crate::shell::tree::{MAX_DEPTH, MAX_STEPS, children, parse, text_of};
 use crate::shell::word::{Folder, Word};
-
-const MAX_TEXT: usize = 8 << 20;
-const MAX_DEPTH: usize = 150;
-/// Bounds the unfolding of loops and functions: a step is a statement or a word.
-const MAX_STEPS: usize = 200_000;
-/// The parser reports every hundred operations. Only garbage takes this many reports.
-const MAX_PARSER_REPORTS: usize = 20_000;
 
 pub(super) struct Reader<'a> {
     pub surroundings: Surroundings<'a>,
@@ -57,7 +49,7 @@ impl<'a> Reader<'a> {
         let mut reader = Self {
             surroundings,
             shell: ShellState { cwd: surroundings.cwd.into(), ..ShellState::default() },
-            script: Script { cwd: surroundings.cwd.into(), ..Script::default() },
+            script: Script::starting_in(surroundings),
             position: Position::default(),
             made: Vec::new(),
             depth: 0,
@@ -75,17 +67,16 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self, text: &str) {
         self.steps += text.len() / 100;
-        match parse(text) {
+        match parse(text, &tree_sitter_bash::LANGUAGE.into()) {
             Some(tree) => self.visit(tree.root_node(), text),
-            None => self.script.has_gaps = true,
+            None => self.script.cut_short(),
         }
     }
 
     pub fn visit(&mut self, node: Node, source: &str) {
         self.steps += 1;
         if self.depth > MAX_DEPTH || self.steps > MAX_STEPS {
-            self.script.has_gaps = true;
-            return;
+            return self.script.cut_short();
         }
         self.depth += 1;
         self.script.has_gaps |= node.has_error();
@@ -240,9 +231,15 @@ impl<'a> Reader<'a> {
             self.words(&listed, source)
         };
         for value in values {
+            // One round stands for all that are left, so that there are steps for what follows.
+            let is_last = self.steps > MAX_STEPS / 4;
+            let value = if is_last { Word::Unknown(format!("${name}")) } else { value };
             let runs = if value.literal().is_some() { self.position.runs } else { Runs::Perhaps };
             self.shell.variables.insert(name.into(), vec![value]);
             self.within(Position { runs, ..self.position }, |reader| reader.visit(body, source));
+            if is_last {
+                break;
+            }
         }
     }
 
@@ -319,35 +316,4 @@ impl<'a> Reader<'a> {
 
 pub(super) fn unknown(variable: &str) -> Vec<Word> {
     vec![Word::Unknown(format!("${variable}"))]
-}
-
-pub(super) fn children(node: Node) -> impl Iterator<Item = Node> {
-    let named: Vec<_> = node.named_children(&mut node.walk()).collect();
-    named.into_iter().filter(|child| child.kind() != "comment")
-}
-
-pub(super) fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
-    source.get(node.byte_range()).unwrap_or("")
-}
-
-fn parse(text: &str) -> Option<Tree> {
-    thread_local!(static PARSER: RefCell<Parser> = RefCell::default());
-    if text.len() > MAX_TEXT {
-        return None;
-    }
-    let mut reports = 0;
-    let mut give_up = |_: &ParseState| {
-        reports += 1;
-        if reports > MAX_PARSER_REPORTS {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    };
-    PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-        let options = ParseOptions::new().progress_callback(&mut give_up);
-        let mut rest = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut rest, None, Some(options))
-    })
 }

@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Position, Reader, children, text_of};
+use super::reader::{Position, Reader};
 use crate::shell::command::{Command, Flow, Heredoc, Redirect};
+use crate::shell::tree::{children, text_of};
 use crate::shell::word::Word;
 
 impl Reader<'_> {

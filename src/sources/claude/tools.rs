@@ -16,6 +16,7 @@ use super::snapshots::joined;
 use super::step::{CallId, Deed, Overwrite, Touch};
 use super::transcript::Log;
 use crate::disk;
+use crate::shell::Dialect;
 use crate::sources::json_lines::{self, Line, Text};
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
@@ -30,6 +31,7 @@ pub enum Call {
     /// The result records the folder that the command ended in, so this is the one it began in.
     Bash {
         command: String,
+        dialect: Dialect,
         cwd: Option<String>,
         began: Option<Timestamp>,
     },
@@ -54,10 +56,16 @@ impl Call {
             "Write" => FileTool::Write,
             "Edit" | "MultiEdit" | "NotebookEdit" => FileTool::Edit,
             "Grep" => FileTool::Grep,
-            "Bash" => {
+            "Bash" | "PowerShell" => {
+                let dialect = if name == "Bash" { Dialect::Bash } else { Dialect::PowerShell };
                 let command = line.parse_part::<Input>(input).and_then(|it| string(it.command));
                 let cwd = cwd.map(str::to_owned);
-                return command.map_or(Self::Other, |command| Self::Bash { command, cwd, began });
+                return command.map_or(Self::Other, |command| Self::Bash {
+                    command,
+                    dialect,
+                    cwd,
+                    began,
+                });
             }
             _ => return Self::Other,
         };
@@ -94,8 +102,9 @@ impl Scene<'_> {
         let failed = block.is_error == Some(true);
         let shown = || block.content.and_then(Text::get).unwrap_or_default();
         let (tool, input) = match call {
-            Some(Call::Bash { command, cwd, began }) => {
-                let run = Run::new(self.call_id(id), command, cwd, began);
+            Some(Call::Bash { command, dialect, cwd, began }) => {
+                let mut run = Run::new(self.call_id(id), command, cwd, began);
+                run.dialect = dialect;
                 let spills = self.log.spill_folder();
                 return Some(Deed::Ran(Box::new(match outcome {
                     _ if failed => run.failed(&shown())?,

@@ -13,7 +13,7 @@ use super::ACTOR;
 use super::record::{BashDiff, Outcome};
 use super::replay::Replay;
 use super::step::{Agent, CallId};
-use crate::shell::{self, Command, Flow, Harm, Script};
+use crate::shell::{self, Command, Dialect, Flow, Harm, Script};
 use crate::sources::Ran;
 use crate::timeline::{Action, Event};
 
@@ -22,6 +22,7 @@ const SHELLS: &[&str] = &["bash", "zsh", "sh", "(eval)"];
 pub struct Run {
     call: CallId,
     command: String,
+    pub dialect: Dialect,
     /// As recorded.
     cwd: Option<PathBuf>,
     began: Option<Timestamp>,
@@ -59,6 +60,7 @@ impl Run {
         Self {
             call,
             command,
+            dialect: Dialect::Bash,
             cwd: cwd.map(PathBuf::from),
             began,
             ending: Ending::Unknown,
@@ -110,6 +112,7 @@ impl Run {
     pub fn replay(&self, replay: &mut Replay, agent: Agent, time: Timestamp) {
         let ran = Ran {
             command: &self.command,
+            dialect: self.dialect,
             cwd: self.cwd.as_deref(),
             began: self.began.map_or(time, |began| began.min(time)),
             time,

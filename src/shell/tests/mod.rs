@@ -1,3 +1,5 @@
+mod windows;
+
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
@@ -162,11 +164,31 @@ fn a_command_is_cleared_at_a_glance_only_if_it_writes_nothing() {
 }
 
 #[test]
+fn what_follows_a_long_loop_is_still_read() {
+    let text = "for a in {1..999}; do for b in {1..999}; do :; done; done; git clean -fdx";
+    assert_eq!(kinds(text), "Discards");
+    assert!(script("f() { f; f; }; f; cat <<E\nE\nfind . -delete").may_hide_removal);
+}
+
+#[test]
+fn the_text_that_replaces_a_file_is_known_where_the_script_spells_it_out() {
+    let texts = |text| Vec::from_iter(script(text).texts_written().into_iter().map(|it| it.1));
+    assert_eq!(
+        texts("cat > a <<E\nx\nE\necho y >> a; : > b; echo z | tee c"),
+        ["x\ny\n", "", "z\n"]
+    );
+    assert_eq!(texts("sort a > a"), [""]);
+    assert_eq!(
+        texts("make > a; echo $(ls) > b; { ls; } > c; echo > d; ls >> d; echo >> e"),
+        [""; 0]
+    );
+}
+
+#[test]
 fn scripts_that_unfold_without_end_are_cut_short() {
     let deep = format!("{}a{}", "$(".repeat(5_000), ")".repeat(5_000));
     let long = format!("{}a >b", "a && ".repeat(5_000));
-    let loops = "for a in {1..999}; do for b in {1..999}; do :; done; done";
-    for text in ["f() { f; }; f", loops, &deep, &long] {
+    for text in ["f() { f; }; f", &deep, &long] {
         assert!(script(text).has_gaps, "{text:.40}");
     }
     assert!(last(&format!("A=aa; {} x $A", "A=$A$A;".repeat(60))).words[1].literal().is_none());
