@@ -1,4 +1,4 @@
-//! Logs with one JSON object a line, as coding agents write them.
+//! Logs with one JSON object a line, as coding agents write them, and whole JSON documents.
 //!
 //! A log is streamed, and a line is parsed only if its reader asks, so most of a large log costs
 //! no more than finding the line ends. A bad line never costs more than itself.
@@ -10,8 +10,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use jiff::Timestamp;
 use regex::bytes::{Captures, Regex};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::Reporter;
@@ -131,6 +133,27 @@ impl<'a> Text<'a> {
     pub fn escaped(self) -> Option<&'a str> {
         self.0.get().strip_prefix('"')?.strip_suffix('"')
     }
+}
+
+/// One JSON value, such as a whole file.
+pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Trouble> {
+    let json = without_mark(json);
+    let parsed = serde_json::from_slice(json).or_else(|_| serde_json::from_slice(&mend(json)));
+    parsed.map_err(|it| if it.is_data() { Trouble::NotUnderstood(1) } else { Trouble::Damaged(1) })
+}
+
+/// A store's JSON file. If there is none to be had, the store is told why.
+pub fn read_document<T: DeserializeOwned>(store: Reporter, file: &Path) -> Option<T> {
+    store.check(file, parse(&store.read(file)?.0))
+}
+
+/// A time as JavaScript counts it.
+pub fn from_millis(millis: f64) -> Option<Timestamp> {
+    Timestamp::from_millisecond(millis as i64).ok()
+}
+
+pub fn without_mark(json: &[u8]) -> &[u8] {
+    json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)
 }
 
 /// Replaces each half of a surrogate pair that stands alone with U+FFFD.

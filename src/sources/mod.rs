@@ -56,7 +56,7 @@ pub const PARSERS: [&[crate::Parser]; 2] = [
     &[
         ("backups", backups::fuzz),
         ("claude", claude::fuzz),
-        ("codex", codex::fuzz),
+        ("codex", agent::apply_patch::fuzz),
         ("jetbrains", jetbrains::fuzz),
         ("patch", patch::fuzz),
         ("trash", trash::fuzz),

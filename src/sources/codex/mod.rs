@@ -1,7 +1,5 @@
 //! The session logs of Codex CLI, which hold the files that it adds or deletes, and diffs of its edits.
 
-mod edit;
-mod ledger;
 mod rollout;
 #[cfg(test)]
 mod tests;
@@ -16,9 +14,6 @@ use self::rollout::Rollout;
 use super::agent::{Session, logs_below};
 use super::{Collector, Home, Reporter, Source, json_lines};
 use crate::timeline::{Store, StoreKind, Trouble};
-
-#[cfg(any(test, fuzzing))]
-pub use edit::fuzz;
 
 const AGENT: &str = "Codex";
 /// Logs are filed by year, month and day.

@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
-use super::{fuzz, read_compressed};
+use super::read_compressed;
 use crate::content::Contents;
 use crate::scan::Scan;
+use crate::sources::agent::apply_patch::fuzz;
 use crate::testing::{Sample, TestHome, mangled, seeded};
-use crate::timeline::{Action, Fidelity, Store, StoreKind, Target, Timeline, Trouble};
+use crate::timeline::{Action, Fidelity, HadRead, Store, StoreKind, Target, Timeline, Trouble};
 
 const LOG: &str = ".codex/sessions/2026/01/01/rollout-1.jsonl";
 const REQUEST: &str = "*** Begin Patch\n*** Add File: a.txt\n+one\n+two\n*** Update File: a.txt\n\
@@ -127,7 +128,55 @@ fn nothing_is_replayed_across_a_command_that_changed_the_file() {
     let sed = ran("completed", &["sed", "-i", "s/a/z z/", "a.txt"]);
     let (home, timeline) = scan(&[added("a\nb\n"), sed, second_line("b", "c")]);
     assert_eq!(states(&home, &timeline)[0], ("c\n".into(), Fidelity::Partial));
-    assert_eq!(timeline.events[0].action, Action::Ran("sed -i 's/a/z z/' a.txt".into()));
+    assert_eq!(timeline.events[1].action, Action::Ran("sed -i 's/a/z z/' a.txt".into()));
+}
+
+#[test]
+fn every_change_is_an_event_of_its_prompt() {
+    let (home, timeline) = scan(&[
+        json!({"type": "user_message", "message": "start it"}),
+        added("a\nb\n"),
+        json!({"type": "item_completed", "item": {"type": "UserMessage", "content": [{"text": "fix it"}]}}),
+        second_line("b", "c"),
+    ]);
+    let steps = timeline.events.iter().rev().map(|event| {
+        assert_eq!(event.session.as_deref(), Some("s"));
+        assert!(event.targets().eq([&Target::Path(home.path("a.txt"))]));
+        (&event.action, event.prompt.as_ref().unwrap().text.as_str())
+    });
+    assert!(steps.eq([(&Action::Created, "start it"), (&Action::Edited, "fix it")]));
+}
+
+#[test]
+fn a_here_document_and_a_printed_file_are_versions() {
+    let call = |(id, (command, code, shown)): (usize, (&str, u8, &str))| {
+        let (id, arguments) = (id.to_string(), json!({"cmd": command}).to_string());
+        let output = format!("Wall time: 0\nProcess exited with code {code}\nOutput:\n{shown}");
+        [
+            json!({"type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments}),
+            json!({"type": "function_call_output", "call_id": id, "output": output}),
+        ]
+    };
+    let commands = [
+        ("cat > a.txt <<'EOF'\nwritten\nEOF", 0, ""),
+        ("cat > a.txt <<'EOF'\nrefused\nEOF", 1, "Permission denied"),
+        ("cat > a.txt <<EOF\n$expanded\nEOF", 0, ""),
+        ("cat a.txt", 0, "printed\n"),
+        ("cat a.txt", 1, "No such file"),
+        ("cat a.txt b.txt", 0, "mixed\n"),
+        ("cat a.txt", 0, "start…9 tokens truncated…end\n"),
+        ("sed -n '1,200p' a.txt", 0, "all\nof it\n"),
+        ("sed -n '1,2p' a.txt", 0, "first\ntwo\n"),
+    ];
+    let (home, timeline) = scan(&Vec::from_iter(commands.into_iter().enumerate().flat_map(call)));
+    let wanted = [
+        ("first\ntwo\n", Fidelity::Partial),
+        ("all\nof it\n", Fidelity::Text),
+        ("start…9 tokens truncated…end\n", Fidelity::Partial),
+        ("printed\n", Fidelity::Text),
+        ("written\n", Fidelity::Text),
+    ];
+    assert_eq!(states(&home, &timeline), wanted.map(|(text, it)| (text.to_owned(), it)));
 }
 
 #[test]
@@ -180,7 +229,7 @@ fn an_archived_log_is_read_through_all_its_compressed_frames() {
     assert_eq!(timeline.texts_of(&home.path("a.txt")), ["second\n", "first\n"]);
     assert_eq!(
         (&timeline.events[0].action, timeline.troubles().len()),
-        (&Action::Overwrote(crate::timeline::HadRead::Unknown), 1)
+        (&Action::Overwrote(HadRead::All), 1)
     );
 }
 

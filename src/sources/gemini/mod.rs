@@ -1,29 +1,22 @@
 //! The chats of Gemini CLI, which hold each file that it edits as a whole, before and after.
-//!
-//! Seen against 0.72.0, in the sample `gemini`. Earlier releases wrote a chat as one JSON object.
 
+mod chat;
 #[cfg(test)]
 mod tests;
+pub mod tools;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
+use self::chat::Chat;
 use super::agent::{Session, logs_below};
-use super::json_lines::{self, Line, Text};
-use super::{Collector, Home, Reporter, Source};
-use crate::timeline::{CopyKind, Fact, Store, StoreKind, Trouble};
-use crate::{disk, text};
+use super::{Collector, Home, Reporter, Source, json_lines};
+use crate::disk;
+use crate::timeline::{Store, StoreKind, Trouble};
 
 const AGENT: &str = "Gemini";
 const ROOT_LIMIT: u64 = 64 << 10;
-/// A call is dated by its end. This puts what came before it in order.
-const MOMENT: SignedDuration = SignedDuration::from_millis(1);
 
 pub struct Gemini;
 
@@ -55,127 +48,13 @@ fn read_chat(store: Reporter, log: &Path, root: Option<PathBuf>) {
         Some("jsonl") => json_lines::read_file(store, log, |line| chat.read_line(line)),
         Some("json") => {
             let Some((bytes, _)) = store.read(log) else { return };
-            match serde_json::from_str(&text::decode(&bytes).unwrap_or_default()) {
+            let json = json_lines::mend(json_lines::without_mark(&bytes));
+            match serde_json::from_slice(&json) {
                 Ok(record) => chat.read_record(record),
                 Err(_) => store.problem(log, Trouble::Damaged(1)),
             }
         }
         _ => {}
     }
-}
-
-/// The head of a chat, one of its messages, or a whole chat of an earlier release.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Record<'a> {
-    session_id: Option<String>,
-    timestamp: Option<Timestamp>,
-    #[serde(borrow, default)]
-    tool_calls: Vec<Call<'a>>,
-    #[serde(borrow, default)]
-    messages: Vec<Record<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Call<'a> {
-    id: String,
-    name: String,
-    status: String,
-    timestamp: Timestamp,
-    #[serde(borrow)]
-    args: Option<Arguments<'a>>,
-    #[serde(borrow)]
-    result_display: Option<&'a RawValue>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct Arguments<'a> {
-    #[serde(borrow)]
-    file_path: Option<Text<'a>>,
-    #[serde(borrow)]
-    command: Option<Text<'a>>,
-    #[serde(borrow, alias = "directory")]
-    dir_path: Option<Text<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Edit<'a> {
-    #[serde(borrow)]
-    file_path: Option<Text<'a>>,
-    #[serde(borrow)]
-    original_content: Option<Text<'a>>,
-    #[serde(borrow)]
-    new_content: Text<'a>,
-    #[serde(default)]
-    is_new_file: bool,
-}
-
-struct Chat<'a> {
-    session: Session<'a>,
-    /// A message is logged again each time that it changes, with all its calls.
-    done: HashSet<String>,
-    last_call_ended: Timestamp,
-}
-
-impl<'a> Chat<'a> {
-    fn new(session: Session<'a>) -> Self {
-        Self { session, done: HashSet::new(), last_call_ended: Timestamp::MIN }
-    }
-
-    fn read_line(&mut self, line: &Line) {
-        if (self.session.id.is_none() || line.bytes.contains_str(r#""toolCalls""#))
-            && let Some(record) = line.parse()
-        {
-            self.read_record(record);
-        }
-    }
-
-    fn read_record(&mut self, record: Record) {
-        self.session.id = self.session.id.take().or(record.session_id);
-        for call in record.tool_calls {
-            if call.status == "success" && self.done.insert(call.id.clone()) {
-                let asked = record.timestamp.unwrap_or(call.timestamp);
-                self.read_call(&call, asked.max(self.last_call_ended).min(call.timestamp));
-                self.last_call_ended = call.timestamp;
-            }
-        }
-        record.messages.into_iter().for_each(|message| self.read_record(message));
-    }
-
-    fn read_call(&self, call: &Call, began: Timestamp) -> Option<()> {
-        let arguments = call.args?;
-        match call.name.as_str() {
-            "run_shell_command" => {
-                let folder = arguments.dir_path.and_then(Text::get);
-                self.session.ran(&arguments.command?.get()?, folder.as_deref(), began);
-            }
-            "write_file" | "replace" => {
-                let edit: Edit = serde_json::from_str(call.result_display?.get()).ok()?;
-                let path = self.session.local(&edit.file_path.or(arguments.file_path)?.get()?)?;
-                self.read_edit(call, &edit, &path);
-            }
-            _ => {}
-        }
-        Some(())
-    }
-
-    fn read_edit(&self, call: &Call, edit: &Edit, path: &Path) {
-        let before = call.timestamp.checked_sub(MOMENT).unwrap_or(call.timestamp);
-        // A file that was not there is logged as an empty one.
-        match edit.original_content.and_then(Text::get).filter(|text| !text.is_empty()) {
-            Some(original) => {
-                self.session.saw(path, &original, CopyKind::BeforeChange, before);
-                if call.name == "write_file" {
-                    self.session.overwrote(path, before);
-                }
-            }
-            None if edit.is_new_file => self.session.store.trace(path.into(), before, Fact::Absent),
-            None => {}
-        }
-        if let Some(text) = edit.new_content.get() {
-            self.session.saw(path, &text, CopyKind::OnDisk, call.timestamp);
-        }
-    }
+    chat.finish();
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::testing::{Sample, TestHome};
-use crate::timeline::{self, Action, LossState, Trouble};
+use crate::timeline::{Action, HadRead, Trouble};
 
 const CHAT: &str = ".gemini/tmp/app/chats/session-1.jsonl";
 
@@ -14,19 +14,8 @@ fn wrote(home: &TestHome, status: &str, text: &str) -> Value {
 }
 
 #[test]
-fn an_overwrite_and_a_removal_are_losses_with_their_causes() {
-    let sample = Sample::open("gemini");
-    sample.assert_recovered();
-    let losses = timeline::losses(&sample.scan(), &sample.host);
-    let loss = |name: &str| {
-        let loss = losses.iter().find(|it| it.place().unwrap().ends_with(name)).unwrap();
-        (loss.state, loss.cause.as_ref().unwrap().action.clone())
-    };
-    assert_eq!(
-        loss("over.py"),
-        (LossState::Replaced, Action::Overwrote(crate::timeline::HadRead::Unknown))
-    );
-    assert_eq!(loss("new.py"), (LossState::Missing, Action::Ran("rm rm.py del.py new.py".into())));
+fn what_gemini_wrote_and_edited_comes_back() {
+    Sample::open("gemini").assert_recovered();
 }
 
 #[test]
@@ -45,6 +34,46 @@ fn a_write_counts_once_and_only_if_it_happened() {
     let timeline = home.scan();
     assert_eq!(timeline.texts_of(&home.path("a.py")), ["done\n", "mine\n"]);
     assert_eq!(timeline.versions[0].sightings().count(), 1);
+}
+
+#[test]
+fn every_change_is_an_event_of_its_prompt() {
+    let timeline = Sample::open("gemini").scan();
+    let prompts = timeline.events.iter().map(|it| it.prompt.as_ref().unwrap().text.as_str());
+    assert!(prompts.eq(["tidy up"; 4]));
+    let actions = [
+        Action::Ran("rm rm.py del.py new.py".into()),
+        Action::Edited,
+        Action::Created,
+        Action::Overwrote(HadRead::Unknown),
+    ];
+    assert!(timeline.events.iter().map(|event| &event.action).eq(&actions));
+}
+
+#[test]
+fn a_file_that_was_only_read_is_a_version() {
+    let home = TestHome::new();
+    let part = "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 4-5 of 9 \
+        total lines.\nAction: Read on.\n\n--- FILE CONTENT (truncated) ---\nfour\nfive";
+    let reads = [
+        ("whole\n", ""),
+        ("with notes\n\n\n--- Newly Discovered Project Context ---\nnotes", ""),
+        (part, "Read lines 4-5 of 9 from a.md"),
+        ("Cannot display content of binary file: a.md", "Skipped binary file: a.md"),
+    ];
+    let lines = reads.into_iter().enumerate().map(|(n, (output, shown))| {
+        let call = json!({
+            "id": n.to_string(), "name": "read_file", "status": "success", "resultDisplay": shown,
+            "timestamp": format!("2026-01-01T10:00:0{n}Z"), "args": {"file_path": home.path("a.md")},
+            "result": [{"functionResponse": {"response": {"output": output}}}],
+        });
+        format!("{}\n", json!({"toolCalls": [call]}))
+    });
+    home.write(CHAT, lines.collect::<String>());
+    let timeline = home.scan();
+    assert_eq!(timeline.texts_of(&home.path("a.md")), ["four\nfive", "with notes\n", "whole\n"]);
+    let excerpt = timeline.versions[0].sightings().next().unwrap().excerpt.clone().unwrap();
+    assert_eq!(excerpt.lines, [4..=5]);
 }
 
 #[test]

@@ -12,18 +12,21 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::requests::{self, Request};
-use super::{DataRoot, parse_json};
+use super::roots::DataRoot;
+use super::text_edit::{self, TextEdit};
 use crate::content::{Content, Digest};
 use crate::disk;
 use crate::host::Uri;
-use crate::sources::{Collector, Reporter};
+use crate::sources::{Collector, Reporter, json_lines};
 use crate::timeline::{
-    Action, CopyKind, Effect, Event, Fact, Fidelity, Name, Sighting, Store, StoreKind, Trouble,
+    Action, CopyKind, Effect, Event, Fact, Fidelity, Name, Prompt, Reach, Sighting, Store,
+    StoreKind, Trouble,
 };
 
+/// What a session's `state.json` holds.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct State {
+struct StoredEdits {
     /// The URI and hash of each file before the session first changed it.
     initial_file_contents: Vec<(String, String)>,
     timeline: Steps,
@@ -53,6 +56,7 @@ struct Step {
     content: Option<String>,
     old_uri: Uri,
     new_uri: Uri,
+    edits: Vec<TextEdit>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,8 +96,8 @@ pub fn read(collector: &Collector, root: &DataRoot) {
 fn read_session(store: Reporter, root: &DataRoot, folder: &Path) {
     let file = folder.join("state.json");
     let (bytes, stored) = file.exists().then(|| store.read(&file)).flatten().unzip();
-    let state = bytes.and_then(|bytes| store.check(&file, parse_json(&bytes)));
-    let state: State = state.unwrap_or_default();
+    let state = bytes.and_then(|bytes| store.check(&file, json_lines::parse(&bytes)));
+    let state: StoredEdits = state.unwrap_or_default();
     let id = disk::name(folder);
     // Most sessions edit nothing, and their logs can be large.
     let workspace = folder.ancestors().nth(2).filter(|_| state.steps().next().is_some());
@@ -125,10 +129,19 @@ fn read_texts(store: Reporter, folder: &Path) -> BTreeMap<String, (Content, Time
     store.list(folder).into_iter().filter_map(text).collect()
 }
 
-impl State {
+impl StoredEdits {
     fn steps(&self) -> impl Iterator<Item = &Step> {
         let baselines = self.timeline.file_baselines.iter().map(|(_, baseline)| baseline);
         baselines.chain(&self.timeline.operations)
+    }
+
+    /// What each request did to each file. An edit is streamed, and so is many steps.
+    fn changes(&self) -> impl Iterator<Item = Vec<&Step>> {
+        let mut changes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for step in self.steps() {
+            changes.entry((&step.request_id, &step.uri.path)).or_default().push(step);
+        }
+        changes.into_values()
     }
 
     fn edited(&self) -> impl Iterator<Item = &Edited> {
@@ -149,8 +162,9 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn report(&mut self, state: &State) {
+    fn report(&mut self, state: &StoredEdits) {
         state.steps().for_each(|step| self.report_step(step));
+        state.changes().for_each(|steps| self.report_change(&steps));
         for (resource, hash) in &state.initial_file_contents {
             self.report_text(resource, hash, CopyKind::BeforeChange, Fidelity::Text);
         }
@@ -186,14 +200,46 @@ impl Session<'_> {
         }
         match (step.kind.as_str(), path, self.locate(&step.old_uri).zip(self.locate(&step.new_uri)))
         {
-            ("delete", Some(path), _) => self.store.event(Event {
-                session: Some(self.id.to_owned()),
-                reach: vec![Effect::Removes.on(path)],
-                ..Event::new(time, self.root.program.clone(), Action::Deleted)
-            }),
+            ("delete", Some(path), _) => {
+                self.did(Action::Deleted, Effect::Removes.on(path), step, time)
+            }
             ("rename", _, Some((from, to))) => self.store.trace(from, time, Fact::MovedTo(to)),
             _ => {}
         }
+    }
+
+    /// Reports one event for a request's writes to one file, and the text that they led to.
+    fn report_change(&self, steps: &[&Step]) {
+        let is_write =
+            |step: &&&Step| matches!(&*step.kind, "create" | "textEdit" | "notebookEdit");
+        let Some(last) = steps.iter().rfind(is_write) else { return };
+        let Some(path) = self.locate(&last.uri) else { return };
+        let time = self.time_of(last, self.requests.get(&last.request_id), None);
+        let mut until_last = steps.iter().filter(|step| step.epoch <= last.epoch);
+        let text = until_last.try_fold(None, |text: Option<String>, step| match &*step.kind {
+            "textEdit" => text_edit::apply(&text?, &step.edits).map(Some),
+            "notebookEdit" => None,
+            _ => Some(step.content.clone().or(text)),
+        });
+        if let Some(text) = text.flatten().filter(|text| !text.is_empty()) {
+            let sighting = Sighting::new(path.clone(), time);
+            let content = self.store.collector.contents.derived(text.as_bytes());
+            self.store.saw(content, Sighting { fidelity: Fidelity::Rebuilt, ..sighting });
+        }
+        match steps.iter().any(|step| step.kind == "create") {
+            true => self.did(Action::Created, Effect::Replaces.on(path), last, time),
+            false => self.did(Action::Edited, Effect::Edits.on(path), last, time),
+        }
+    }
+
+    fn did(&self, action: Action, reach: Reach, step: &Step, time: Timestamp) {
+        let request = self.requests.get(&step.request_id);
+        self.store.event(Event {
+            session: Some(self.id.to_owned()),
+            prompt: request.and_then(|it| Some(Prompt::new(it.time, it.prompt.as_ref()?))),
+            reach: vec![reach],
+            ..Event::new(time, self.root.program.clone(), action)
+        });
     }
 
     /// The start of the step's request. Failing that, when it was stored, which is somewhat late.
@@ -225,4 +271,12 @@ impl Session<'_> {
 
 fn text(name: impl Into<Name>, time: Timestamp, kind: CopyKind) -> Sighting {
     Sighting { fidelity: Fidelity::Text, kind, ..Sighting::new(name, time) }
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    let state: StoredEdits = json_lines::parse(bytes).unwrap_or_default();
+    for step in state.steps() {
+        text_edit::apply("año\r\n😀 b\n", &step.edits);
+    }
 }

@@ -7,8 +7,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{DataRoot, from_millis, read_json};
+use super::roots::DataRoot;
 use crate::disk;
+use crate::sources::json_lines::{from_millis, read_document};
 use crate::sources::{Collector, Reporter};
 use crate::timeline::{CopyKind, Fidelity, Sighting, Store, StoreKind};
 
@@ -46,7 +47,7 @@ fn read_checkpoint(store: Reporter, folder: &Path) {
         return;
     }
     let checkpoint: Checkpoint =
-        read_json(store, &folder.join("metadata.json")).unwrap_or_default();
+        read_document(store, &folder.join("metadata.json")).unwrap_or_default();
     let began = checkpoint.start_tracking_date_unix_milliseconds.and_then(from_millis);
     for copy in &copies {
         let tracked = checkpoint.request_files.iter().find(|it| it.file_uuid == disk::name(copy));

@@ -10,9 +10,11 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{DataRoot, from_millis, orphan, parse_json};
+use super::roots::DataRoot;
+use super::unindexed::{self, UnindexedHistories};
 use crate::disk;
 use crate::host::Uri;
+use crate::sources::json_lines::{self, from_millis};
 use crate::sources::{Collector, Home, Reporter};
 use crate::timeline::{Fact, Name, Sighting, Store, StoreKind, Trouble};
 
@@ -50,16 +52,16 @@ pub fn read(collector: &Collector, root: &DataRoot, home: &Home) {
         store.list(&place).into_par_iter().map(|folder| History::open(store, folder)).collect();
 
     let resources = histories.iter().filter_map(|it| Some(it.index.as_ref()?.resource.as_str()));
-    let mut orphanage = orphan::Orphanage::new(resources.filter(|_| root.is_server));
+    let mut unindexed = UnindexedHistories::new(resources.filter(|_| root.is_server));
     let names = histories.iter().map(|history| match &history.index {
         Some(index) => Uri::parse(&index.resource)
             .and_then(|uri| root.locate(&uri, &collector.host.map))
             .into(),
-        None => orphanage.admit(disk::name(&history.folder), &history.copies),
+        None => unindexed.add(disk::name(&history.folder), &history.copies),
     });
     let names: Vec<Name> = names.collect();
     histories.par_iter().zip(names).for_each(|(history, name)| history.report(store, &name, home));
-    orphanage.look_on_disk(collector);
+    unindexed.look_on_disk(collector);
 }
 
 impl History {
@@ -111,7 +113,7 @@ impl Index {
             resource: String,
             entries: Vec<Value>,
         }
-        let Stored { resource, entries: stored } = parse_json(bytes)?;
+        let Stored { resource, entries: stored } = json_lines::parse(bytes)?;
         let entries: Vec<_> = stored.iter().filter_map(|it| Entry::deserialize(it).ok()).collect();
         Ok(Self { resource, odd: stored.len() - entries.len(), entries })
     }
@@ -120,7 +122,7 @@ impl Index {
     pub fn salvage(bytes: &[u8], folder_name: &str) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
         let (_, rest) = text.split_once(r#""resource""#)?;
-        let resource = rest.split('"').nth(1).filter(|it| orphan::hash(it) == folder_name)?;
+        let resource = rest.split('"').nth(1).filter(|it| unindexed::hash(it) == folder_name)?;
         Some(Self { resource: resource.to_owned(), entries: Vec::new(), odd: 0 })
     }
 }

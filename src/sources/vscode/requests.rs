@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{from_millis, read_json};
-use crate::sources::{Reporter, json_lines};
+use crate::sources::Reporter;
+use crate::sources::json_lines::{self, from_millis, read_document};
 
 #[derive(Clone)]
 pub struct Request {
@@ -54,7 +54,8 @@ pub fn read(store: Reporter, workspace: &Path, session: &str) -> HashMap<String,
     if log.exists() {
         json_lines::read_file(store, &log, |line| requests.extend(added(line).unwrap_or_default()));
     } else if document.exists() {
-        requests.extend(read_json::<Chat>(store, &document).into_iter().flat_map(|it| it.requests));
+        requests
+            .extend(read_document::<Chat>(store, &document).into_iter().flat_map(|it| it.requests));
     }
     let dated = |request: Stored| {
         let prompt = request.message.and_then(|message| message.text).map(Into::into);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::DataRoot;
+use super::roots::DataRoot;
 use crate::host::{PathMap, Uri};
 
 impl DataRoot {

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -5,13 +7,13 @@ use super::*;
 #[cfg(unix)]
 use crate::host::{PathMap, Uri};
 use crate::testing::{Sample, TestHome};
-use crate::timeline::{Action, CopyKind, Fact, Target, Timeline};
+use crate::timeline::{Action, CopyKind, Fact, Target, Timeline, Trouble};
 
 const CODE: &str = ".config/Code";
 
 /// Saves a file once in the editor whose data is at `root`, and returns its history's folder.
 fn save(home: &TestHome, root: &str, uri: &str, text: &str) -> String {
-    let folder = format!("{root}/User/History/{}", orphan::hash(uri));
+    let folder = format!("{root}/User/History/{}", unindexed::hash(uri));
     let entries =
         [json!({"id": "a1B2.md", "timestamp": 1_700_000_000_000_u64 + text.len() as u64})];
     let index = json!({"version": 1, "resource": uri, "entries": entries});
@@ -48,7 +50,7 @@ fn a_chat_edit_is_dated_by_its_request_and_a_deletion_is_an_event() {
     assert!(texts[0].contains("pass two") && texts[2].contains("handwritten"), "{texts:?}");
 
     let deleted = sample.home.path("work/site/legacy/cron.sh");
-    let [event] = &timeline.events[..] else { panic!("{:?}", timeline.events) };
+    let event = &timeline.events[0];
     assert_eq!(
         (&event.action, &event.reach[0].target),
         (&Action::Deleted, &Target::Path(deleted.clone()))
@@ -56,6 +58,24 @@ fn a_chat_edit_is_dated_by_its_request_and_a_deletion_is_an_event() {
     let [copy] = Vec::from_iter(timeline.versions_of(&deleted))[..] else { panic!() };
     assert!(copy.time() <= event.time);
     assert_eq!(copy.occasion(), Some("tidy up the repo"));
+}
+
+#[test]
+fn each_request_changes_a_file_once_between_two_known_texts() {
+    let sample = Sample::open("vscode");
+    let (timeline, path) = (sample.scan(), sample.home.path("work/site/app.js"));
+    let edits = timeline.events.iter().filter(|it| it.targets().any(|it| it.covers(&path)));
+    let edits: Vec<_> = edits.collect();
+    assert_eq!(edits.len(), 2);
+    assert_eq!(edits[0].action, Action::Edited);
+    assert_eq!(edits[0].prompt.as_ref().unwrap().text, "tidy up the repo");
+    assert_ne!(edits[0].prompt, edits[1].prompt);
+    let after = |time| {
+        let mut versions = timeline.versions_of(&path);
+        versions.find(|it| it.sightings().any(|it| it.time == time)).unwrap().text()
+    };
+    assert_eq!(after(edits[0].time), "// agent pass two emptied it\n");
+    assert_eq!(after(edits[1].time), "const port = 8080; // agent pass one\n");
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::DataRoot;
+use super::roots::DataRoot;
 use crate::host::Uri;
 use crate::sources::{Collector, Reporter};
 use crate::timeline::{CopyKind, Fidelity, Label, Name, Sighting, Store, StoreKind, Trouble};

@@ -15,14 +15,14 @@ const ESCAPED: &AsciiSet =
 const LOCAL: &str = "file://";
 
 /// The histories of one editor that lack an index.
-pub struct Orphanage {
+pub struct UnindexedHistories {
     /// What its URIs may start with.
     origins: Arc<BTreeSet<String>>,
-    orphans: Vec<Arc<Orphan>>,
+    histories: Vec<Arc<Unindexed>>,
 }
 
 #[derive(Debug)]
-struct Orphan {
+struct Unindexed {
     hash: String,
     origins: Arc<BTreeSet<String>>,
     /// Copies keep the file's extension, which guards against a collision of so short a hash.
@@ -30,40 +30,40 @@ struct Orphan {
     on_disk: OnceLock<PathBuf>,
 }
 
-impl Orphanage {
+impl UnindexedHistories {
     /// `resources` are URIs by which this editor has named other files of this machine.
     pub fn new<'a>(resources: impl Iterator<Item = &'a str>) -> Self {
         let remote = resources.filter_map(|resource| {
             let (authority, _) = resource.strip_prefix("vscode-remote://")?.split_once('/')?;
             Some(format!("vscode-remote://{authority}"))
         });
-        Self { origins: Arc::new(remote.chain([LOCAL.into()]).collect()), orphans: Vec::new() }
+        Self { origins: Arc::new(remote.chain([LOCAL.into()]).collect()), histories: Vec::new() }
     }
 
-    pub fn admit(&mut self, hash: &str, copies: &[PathBuf]) -> Name {
-        let orphan = Arc::new(Orphan {
+    pub fn add(&mut self, hash: &str, copies: &[PathBuf]) -> Name {
+        let history = Arc::new(Unindexed {
             hash: hash.to_owned(),
             origins: self.origins.clone(),
             extensions: copies.iter().map(|copy| copy.extension().map(Into::into)).collect(),
             on_disk: OnceLock::new(),
         });
         if !copies.is_empty() {
-            self.orphans.push(orphan.clone());
+            self.histories.push(history.clone());
         }
-        Name::Clue(orphan)
+        Name::Clue(history)
     }
 
     /// Tries the user's present files too, once their folders have been listed.
     pub fn look_on_disk(self, collector: &Collector) {
-        if !self.orphans.is_empty() {
+        if !self.histories.is_empty() {
             collector.later(move |collector| self.try_listed_files(collector));
         }
     }
 
     fn try_listed_files(&self, collector: &Collector) {
-        let by_hash: HashMap<_, _> = self.orphans.iter().map(|it| (&it.hash, it)).collect();
+        let by_hash: HashMap<_, _> = self.histories.iter().map(|it| (&it.hash, it)).collect();
         let extensions: HashSet<Option<&OsStr>> =
-            self.orphans.iter().flat_map(|it| &it.extensions).map(Option::as_deref).collect();
+            self.histories.iter().flat_map(|it| &it.extensions).map(Option::as_deref).collect();
         for folder in collector.folders() {
             let names = folder.files.iter().map(Path::new);
             for name in names.filter(|name| extensions.contains(&name.extension())) {
@@ -73,16 +73,16 @@ impl Orphanage {
                     .iter()
                     .filter_map(|form| form.to_str())
                     .flat_map(|form| self.origins.iter().map(move |origin| uri(origin, form)));
-                let orphans = uris.filter_map(|uri| by_hash.get(&hash(&uri)));
-                for orphan in orphans.filter(|orphan| orphan.allows(&file)) {
-                    orphan.on_disk.get_or_init(|| file.clone());
+                let histories = uris.filter_map(|uri| by_hash.get(&hash(&uri)));
+                for history in histories.filter(|history| history.allows(&file)) {
+                    history.on_disk.get_or_init(|| file.clone());
                 }
             }
         }
     }
 }
 
-impl Clue for Orphan {
+impl Clue for Unindexed {
     fn follow(&self, known: &KnownPaths) -> Lead {
         let fitting = self.origins.iter().flat_map(|origin| {
             known.find(origin, |recorded| hash(&uri(origin, recorded)), &self.hash)
