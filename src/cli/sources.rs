@@ -15,6 +15,7 @@ struct StoreJson<'t> {
     program: &'t str,
     path: Cow<'t, str>,
     found: bool,
+    unproven: bool,
     versions: usize,
     /// There may be more problems than are listed.
     problem_count: usize,
@@ -45,6 +46,7 @@ pub fn run(context: &Context) -> Result<Exit, Failure> {
                 program: &store.program,
                 path: store.place.to_string_lossy(),
                 found: visit.found,
+                unproven: store.unproven,
                 versions,
                 problem_count: visit.problem_count,
                 problems: visit.problems.iter().map(Into::into).collect(),

@@ -21,6 +21,8 @@ pub struct Store {
     pub place: PathBuf,
     /// It vanishes when some program exits, so its copies are worth taking into the vault.
     pub short_lived: bool,
+    /// Its reader has never met files that the real program wrote.
+    pub unproven: bool,
 }
 
 impl Store {
@@ -32,7 +34,7 @@ impl Store {
     ) -> Self {
         // Readers join with `/`, which Windows understands but does not write.
         let place = place.into().components().collect();
-        Self { source, program: program.into(), kind, place, short_lived: false }
+        Self { source, program: program.into(), kind, place, short_lived: false, unproven: false }
     }
 }
 

@@ -29,7 +29,11 @@ impl Words {
     }
 
     pub fn holdings(&self, visit: &Visit, versions: usize) -> String {
-        if visit.found { self.versions(versions) } else { say!(self, "store-absent") }
+        match (visit.found, visit.store.unproven) {
+            (false, _) => say!(self, "store-absent"),
+            (true, false) => self.versions(versions),
+            (true, true) => say!(self, "store-unproven", versions = self.versions(versions)),
+        }
     }
 
     pub fn problems(&self, visit: &Visit) -> Vec<String> {

@@ -45,3 +45,4 @@ trouble-left-out = { $count ->
 trouble-stopped-short = time ran out before all of it was read; --deep reads it all
 
 store-absent = not on this computer
+store-unproven = { $versions } (unproven: not tested on this program's real files)

@@ -50,3 +50,4 @@ trouble-left-out = { $count ->
 trouble-stopped-short = se acabó el tiempo antes de leerlo todo; --deep lo lee completo
 
 store-absent = no está en este equipo
+store-unproven = { $versions } (sin comprobar con archivos reales de este programa)

@@ -38,3 +38,4 @@ trouble-left-out = 라이브러리 파일로 보이는 이름 없는 오래된 �
 trouble-stopped-short = 시간이 모자라 다 읽지 못했습니다. --deep 옵션을 붙이면 모두 읽습니다
 
 store-absent = 이 컴퓨터에 없음
+store-unproven = { $versions } (이 프로그램의 실제 파일로는 검증되지 않음)

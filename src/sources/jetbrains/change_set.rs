@@ -33,20 +33,20 @@ pub struct ChangeSet {
 /// Paths are absolute, with `/` on every system.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Change {
-    Edited { path: String, before: State },
+    Edited { path: String, before: StoredFile },
     Moved { from: String, to: String },
     Deleted { path: String, node: Node },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct State {
+pub struct StoredFile {
     pub content: Option<ContentId>,
     pub written: Option<Timestamp>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Node {
-    File(State),
+    File(StoredFile),
     Folder(Vec<(EntryName, Node)>),
 }
 
@@ -79,7 +79,7 @@ impl ChangeSet {
     }
 }
 
-impl State {
+impl StoredFile {
     pub fn new(content: u32, written: i64) -> Self {
         let written = Timestamp::from_millisecond(written).ok().filter(|_| written > 0);
         Self { content: ContentId::new(content), written }
@@ -103,7 +103,9 @@ impl Input<'_> {
 
         let (kind, _id, path) = (self.number()?, self.number()?, self.text()?);
         Some(match kind {
-            EDITED => Some(Change::Edited { path, before: State::new(self.id()?, self.time()?) }),
+            EDITED => {
+                Some(Change::Edited { path, before: StoredFile::new(self.id()?, self.time()?) })
+            }
             RENAMED => {
                 let (folder, _) = path.rsplit_once('/').unwrap_or_default();
                 Some(Change::Moved { from: format!("{folder}/{}", self.text()?), to: path })
@@ -123,7 +125,7 @@ impl Input<'_> {
         let node = match kind {
             0 => {
                 let (written, _read_only) = (i64::from_be_bytes(self.0.array()?), self.flag()?);
-                Node::File(State::new(self.id()?, written))
+                Node::File(StoredFile::new(self.id()?, written))
             }
             1 if depth < DEPTH_LIMIT => {
                 let children = (0..self.number()?).map(|_| self.entry(depth + 1));

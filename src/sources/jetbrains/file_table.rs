@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::io;
 use std::rc::Rc;
 
-use super::change_set::State;
-use super::names::Names;
+use super::change_set::StoredFile;
+use super::names::{Names, join};
 use crate::sources::binary::{ReadAt, field};
 
 const RECORD_SIZE: usize = 40;
@@ -39,7 +39,7 @@ pub struct Record {
     name: u32,
     flags: u32,
     pub length: u64,
-    pub state: State,
+    pub state: StoredFile,
 }
 
 impl FileTable {
@@ -81,7 +81,7 @@ impl Record {
             parent: word(0)?,
             name: word(4)?,
             flags: word(8)?,
-            state: State::new(word(16)?, i64::from_le_bytes(field(bytes, 24)?)),
+            state: StoredFile::new(word(16)?, i64::from_le_bytes(field(bytes, 24)?)),
             length: u64::from_le_bytes(field(bytes, 32)?),
         })
     }
@@ -130,7 +130,7 @@ impl<'a, F: Fn(&str) -> bool> Places<'a, F> {
         }
         match self.folder(record.parent, depth) {
             Place::Disk(folder) => {
-                let path = self.names.get(record.name).and_then(|name| super::join(&folder, &name));
+                let path = self.names.get(record.name).and_then(|name| join(&folder, &name));
                 path.map_or(Place::Unknown, |path| Place::Disk(path.into()))
             }
             elsewhere => elsewhere,

@@ -3,8 +3,8 @@
 //! The history says what happened to which path, and refers to bytes by id. The bytes are in the
 //! cache, which also has each file's newest copy and whatever the history has since forgotten.
 
-mod accounted;
 mod cache;
+mod cached_files;
 mod change_set;
 mod content_store;
 mod file_table;
@@ -13,10 +13,10 @@ mod library;
 mod log;
 mod names;
 mod places;
+mod referenced;
 mod replay;
 #[cfg(test)]
-mod staged;
-mod sweep;
+mod test_ide;
 #[cfg(test)]
 mod tests;
 
@@ -24,19 +24,17 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use self::accounted::Accounted;
 use self::cache::Cache;
 use self::history::History;
 use self::library::Libraries;
-use self::replay::{Pairing, Replay};
+use self::referenced::ReferencedContents;
+use self::replay::{CacheMatch, Replay};
 use super::{Collector, Home, Reporter, Source};
 use crate::disk;
 use crate::timeline::{Store, StoreKind, Trouble};
 
 const HISTORY: &str = "jetbrains-history";
 const CACHE: &str = "jetbrains-cache";
-/// Longer than any system allows.
-const PATH_LIMIT: usize = 32 << 10;
 
 pub struct JetBrains;
 
@@ -69,7 +67,9 @@ fn read(collector: &Collector, system: &Path) {
     });
     let history = history.flatten();
     let cache = has_cache(system).then(|| {
-        let store = collector.report(Store::new(CACHE, program, StoreKind::Cache, &cache_folder));
+        let unproven = !cache_folder.join(cache::LEGACY_INDEX).exists();
+        let store = Store::new(CACHE, program, StoreKind::Cache, &cache_folder);
+        let store = collector.report(Store { unproven, ..store });
         let format = history.as_ref().map(|(_, history)| history.format);
         Some((store, Cache::open(store, cache_folder, format)?))
     });
@@ -77,27 +77,28 @@ fn read(collector: &Collector, system: &Path) {
 
     let libraries =
         Libraries::new(&collector.host, history.as_ref().map_or(&[], |(_, it)| &it.sets));
-    let accounted = history.map(|(store, history)| {
-        let pairing = pair(store, &history, cache.as_ref().map(|(_, cache)| cache));
-        Replay::new(store, program, pairing, &libraries).run(&history.sets, &history_folder)
+    let referenced = history.map(|(store, history)| {
+        let cache_match = match_cache(store, &history, cache.as_ref().map(|(_, cache)| cache));
+        Replay::new(store, program, cache_match, &libraries).run(&history.sets, &history_folder)
     });
 
     let Some((store, cache)) = cache else { return };
-    let is_quick = sweep::is_quick(&cache);
-    let sweep =
-        move |store: Reporter| sweep::run(store, &cache, &libraries, accounted.unwrap_or_default());
-    if is_quick { sweep(store) } else { store.later(sweep) }
+    let is_quick = cached_files::is_quick(&cache);
+    let reader = move |store: Reporter| {
+        cached_files::run(store, &cache, &libraries, referenced.unwrap_or_default())
+    };
+    if is_quick { reader(store) } else { store.later(reader) }
 }
 
-fn pair<'a>(store: Reporter, history: &History, cache: Option<&'a Cache>) -> Pairing<'a> {
-    let Some(cache) = cache else { return Pairing::Broken };
+fn match_cache<'a>(store: Reporter, history: &History, cache: Option<&'a Cache>) -> CacheMatch<'a> {
+    let Some(cache) = cache else { return CacheMatch::Broken };
     match &cache.table {
-        Some(table) if table.stamp == history.cache_stamp => Pairing::Proven(cache),
+        Some(table) if table.stamp == history.cache_stamp => CacheMatch::Proven(cache),
         Some(_) => {
             store.problem(&cache.folder, Trouble::Mismatched);
-            Pairing::Broken
+            CacheMatch::Broken
         }
-        None => Pairing::Unproven(cache),
+        None => CacheMatch::Unproven(cache),
     }
 }
 
@@ -109,12 +110,6 @@ fn has_cache(system: &Path) -> bool {
     [cache::LOG, cache::LEGACY_INDEX]
         .iter()
         .any(|it| disk::may_exist(&system.join(cache::FOLDER).join(it)))
-}
-
-/// The recorded path of a child, unless its name would lead out of the folder.
-fn join(folder: &str, name: &str) -> Option<String> {
-    let is_plain = !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', '\0']);
-    (is_plain && folder.len() + name.len() < PATH_LIMIT).then(|| format!("{folder}/{name}"))
 }
 
 /// Runs every parser, on two files that are joined by the first `\xff\xff\xfe\xfe` in `bytes`.

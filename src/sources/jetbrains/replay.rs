@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::cache::Cache;
-use super::change_set::{Change, ChangeSet, ContentId, EntryName, Node, State};
+use super::change_set::{Change, ChangeSet, ContentId, EntryName, Node, StoredFile};
 use super::library::Libraries;
-use super::{Accounted, join};
+use super::names::join;
+use super::referenced::ReferencedContents;
 use crate::sources::{Reporter, guess};
 use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Sighting, Target, Trouble};
 
@@ -17,7 +18,7 @@ use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Sighting, Tar
 ///
 /// After the cache is rebuilt, they lead to other files' bytes, which pass every checksum.
 #[derive(Clone, Copy)]
-pub enum Pairing<'a> {
+pub enum CacheMatch<'a> {
     Proven(&'a Cache),
     Unproven(&'a Cache),
     Broken,
@@ -26,12 +27,12 @@ pub enum Pairing<'a> {
 pub struct Replay<'a> {
     store: Reporter<'a>,
     program: &'a str,
-    pairing: Pairing<'a>,
+    cache_match: CacheMatch<'a>,
     libraries: &'a Libraries,
     /// The content id last seen at each path.
     latest: HashMap<PathBuf, ContentId>,
     copies: BTreeMap<ContentId, Vec<Superseded<'a>>>,
-    accounted: Accounted,
+    referenced: ReferencedContents,
 }
 
 /// A file as it was until a change set.
@@ -45,15 +46,15 @@ impl<'a> Replay<'a> {
     pub fn new(
         store: Reporter<'a>,
         program: &'a str,
-        pairing: Pairing<'a>,
+        cache_match: CacheMatch<'a>,
         libraries: &'a Libraries,
     ) -> Self {
-        let (latest, copies, accounted) = Default::default();
-        Self { store, program, pairing, libraries, latest, copies, accounted }
+        let (latest, copies, referenced) = Default::default();
+        Self { store, program, cache_match, libraries, latest, copies, referenced }
     }
 
     /// Reports all that the sets tell, and returns the contents that they refer to.
-    pub fn run(mut self, sets: &'a [ChangeSet], place: &Path) -> Accounted {
+    pub fn run(mut self, sets: &'a [ChangeSet], place: &Path) -> ReferencedContents {
         sets.iter().for_each(|set| self.read_set(set));
         let copies = self.copies.par_iter();
         let missing =
@@ -61,7 +62,7 @@ impl<'a> Replay<'a> {
         if missing > 0 {
             self.store.problem(place, Trouble::MissingCopies(missing));
         }
-        self.accounted
+        self.referenced
     }
 
     fn read_set(&mut self, set: &'a ChangeSet) {
@@ -119,7 +120,7 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn superseded(&mut self, path: Option<PathBuf>, state: State, set: &'a ChangeSet) {
+    fn superseded(&mut self, path: Option<PathBuf>, state: StoredFile, set: &'a ChangeSet) {
         let written = state.written.map_or(set.time, |written| written.min(set.time));
         // A file that changes twice without being read keeps its id, which then has the older bytes.
         let id = state.content.filter(|&id| {
@@ -127,8 +128,8 @@ impl<'a> Replay<'a> {
         });
         match (id.filter(|_| self.cache().is_some()), path) {
             (Some(id), path) => {
-                self.accounted.add(id, Some(written));
-                self.accounted.under_path.extend(path.clone().map(|path| (id, path)));
+                self.referenced.add(id, Some(written));
+                self.referenced.under_path.extend(path.clone().map(|path| (id, path)));
                 self.copies.entry(id).or_default().push(Superseded { path, written, set });
             }
             (None, Some(path)) => self.store.trace(path, written, Fact::Existed),
@@ -141,7 +142,7 @@ impl<'a> Replay<'a> {
         match node {
             Node::File(state) => {
                 if let Some(id) = state.content.filter(|_| self.cache().is_some()) {
-                    self.accounted.add(id, None);
+                    self.referenced.add(id, None);
                 }
             }
             Node::Folder(children) => children.iter().for_each(|(_, child)| self.pass_over(child)),
@@ -155,8 +156,8 @@ impl<'a> Replay<'a> {
                 path.iter().for_each(|it| self.store.trace(it.clone(), *written, Fact::Existed));
                 continue;
             };
-            let name = match (path.clone(), self.pairing) {
-                (Some(path), Pairing::Unproven(_)) => guess::unproven(path),
+            let name = match (path.clone(), self.cache_match) {
+                (Some(path), CacheMatch::Unproven(_)) => guess::unproven(path),
                 (path, _) => Name::from(path),
             };
             let sighting = Sighting::new(name, *written);
@@ -180,9 +181,9 @@ impl<'a> Replay<'a> {
     }
 
     fn cache(&self) -> Option<&'a Cache> {
-        match self.pairing {
-            Pairing::Proven(cache) | Pairing::Unproven(cache) => Some(cache),
-            Pairing::Broken => None,
+        match self.cache_match {
+            CacheMatch::Proven(cache) | CacheMatch::Unproven(cache) => Some(cache),
+            CacheMatch::Broken => None,
         }
     }
 

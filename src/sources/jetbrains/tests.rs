@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::staged::{Ide, MADE, SYSTEM};
-use super::{FUZZ_JOINT, fuzz, sweep};
+use super::test_ide::{Ide, MADE, SYSTEM};
+use super::{FUZZ_JOINT, cached_files, fuzz};
 use crate::content::Contents;
 use crate::host::Host;
 use crate::scan::Scan;
@@ -127,7 +127,7 @@ fn a_flood_of_nameless_records_is_bounded_and_sinks_below_the_users_own() {
     ide.know("/home/dev/a.rs", "named\n", 10, 0);
     ide.store("forgotten by the history\n");
     ide.know("/home/dev/b.rs", "named later\n", 20, 0);
-    for number in 0..sweep::BULK_LIMIT + 5 {
+    for number in 0..cached_files::BULK_LIMIT + 5 {
         ide.store_plain(&format!("class \0 {number}"));
     }
     ide.store_plain("the newest of the flood\n");
@@ -273,6 +273,16 @@ fn real_inputs() -> Vec<Vec<u8>> {
             ],
         ),
     ]
+}
+
+#[test]
+fn only_the_cache_of_2024_and_later_is_marked_as_unproven() {
+    let unproven = |sample| {
+        let visits = Sample::open(sample).scan().visits.into_iter();
+        Vec::from_iter(visits.filter(|it| it.store.unproven).map(|it| it.store.source))
+    };
+    assert_eq!(unproven("jetbrains-2025"), ["jetbrains-cache"]);
+    assert_eq!(unproven("jetbrains-legacy"), [""; 0]);
 }
 
 proptest! {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::Accounted;
 use super::cache::{Cache, TABLE};
 use super::change_set::ContentId;
 use super::file_table::{Place, Places, Record};
 use super::library::Libraries;
+use super::referenced::ReferencedContents;
 use crate::sources::Reporter;
 use crate::text;
 use crate::timeline::{Fact, Name, Sighting, Trouble};
@@ -30,37 +30,42 @@ pub fn is_quick(cache: &Cache) -> bool {
         && cache.readable_table().is_none_or(|table| table.last_id <= SMALL_TABLE)
 }
 
-pub fn run(store: Reporter, cache: &Cache, libraries: &Libraries, mut accounted: Accounted) {
-    let sweep = Sweep { store, cache };
-    let files = sweep.own_files(libraries, &mut accounted);
-    let mut damaged = sweep.read(&files, |file| sweep.report_file(file, &accounted));
+pub fn run(
+    store: Reporter,
+    cache: &Cache,
+    libraries: &Libraries,
+    mut referenced: ReferencedContents,
+) {
+    let reader = CachedFiles { store, cache };
+    let files = reader.own_files(libraries, &mut referenced);
+    let mut damaged = reader.read(&files, |file| reader.report_file(file, &referenced));
 
-    let (stray, mut bulk) = sweep.nameless(&accounted);
+    let (stray, mut bulk) = reader.nameless(&referenced);
     if bulk.len() > BULK_LIMIT {
         store.problem(&cache.folder, Trouble::LeftOut(bulk.len() - BULK_LIMIT));
         bulk.truncate(BULK_LIMIT);
     }
-    let time = |id| accounted.earliest(id).max(cache.made()).unwrap_or_default();
-    damaged += sweep.read(&stray, |&id| sweep.report_nameless(id, time(id), |_| true));
+    let time = |id| referenced.earliest(id).max(cache.made()).unwrap_or_default();
+    damaged += reader.read(&stray, |&id| reader.report_nameless(id, time(id), |_| true));
     // Dated as the cache itself, these sink below all of the user's work.
     let (made, is_text) = (cache.made().unwrap_or_default(), |it: &[u8]| !text::is_binary(it));
-    damaged += sweep.read(&bulk, |&id| sweep.report_nameless(id, made, is_text));
+    damaged += reader.read(&bulk, |&id| reader.report_nameless(id, made, is_text));
     if damaged > 0 {
         store.problem(&cache.folder, Trouble::Damaged(damaged));
     }
 }
 
-struct Sweep<'a> {
+struct CachedFiles<'a> {
     store: Reporter<'a>,
     cache: &'a Cache,
 }
 
-impl Sweep<'_> {
+impl CachedFiles<'_> {
     /// The user's own files, the last written first.
     fn own_files(
         &self,
         libraries: &Libraries,
-        accounted: &mut Accounted,
+        referenced: &mut ReferencedContents,
     ) -> Vec<(PathBuf, Record)> {
         let Some(table) = self.cache.readable_table() else { return Vec::new() };
         let mut places = Places::new(table, &self.cache.names, |it| libraries.begin_at(it));
@@ -74,16 +79,20 @@ impl Sweep<'_> {
                 Place::Unknown => continue,
             };
             let written = record.state.written.filter(|_| path.is_some() && record.is_fresh());
-            record.state.content.inspect(|&id| accounted.add(id, written));
+            record.state.content.inspect(|&id| referenced.add(id, written));
             files.extend(path.map(|path| (path, record)));
         }
         files.sort_by_key(|(_, record)| Reverse(record.state.written));
         files
     }
 
-    fn report_file(&self, (path, record): &(PathBuf, Record), accounted: &Accounted) -> Option<()> {
+    fn report_file(
+        &self,
+        (path, record): &(PathBuf, Record),
+        referenced: &ReferencedContents,
+    ) -> Option<()> {
         let id = record.state.content?;
-        let in_history = accounted.under_path.contains(&(id, path.clone()));
+        let in_history = referenced.under_path.contains(&(id, path.clone()));
         if in_history && record.is_deleted() {
             return Some(());
         }
@@ -96,7 +105,7 @@ impl Sweep<'_> {
         // The file changed again after these bytes were cached, so its time is not theirs.
         self.store.trace(path.clone(), written, Fact::Existed);
         if !in_history {
-            let earlier = accounted.earliest(id).filter(|&time| time < written);
+            let earlier = referenced.earliest(id).filter(|&time| time < written);
             let time = earlier.or(self.cache.made()).unwrap_or_default().min(written);
             self.store.saw(content, Sighting::new(path.clone(), time));
         }
@@ -104,12 +113,12 @@ impl Sweep<'_> {
     }
 
     /// The records that nothing refers to, newest first: those in short runs, and those in long ones.
-    fn nameless(&self, accounted: &Accounted) -> (Vec<ContentId>, Vec<ContentId>) {
-        let ids = self.cache.contents.ids(&accounted.ids).take_while(|_| self.has_time());
+    fn nameless(&self, referenced: &ReferencedContents) -> (Vec<ContentId>, Vec<ContentId>) {
+        let ids = self.cache.contents.ids(&referenced.ids).take_while(|_| self.has_time());
         let ids: Vec<_> = ids.collect();
         let (mut stray, mut bulk) = (Vec::new(), Vec::new());
-        for run in ids.rsplit(|id| accounted.written.contains_key(id)) {
-            let run: Vec<_> = run.iter().rev().filter(|id| !accounted.ids.contains(id)).collect();
+        for run in ids.rsplit(|id| referenced.written.contains_key(id)) {
+            let run: Vec<_> = run.iter().rev().filter(|id| !referenced.ids.contains(id)).collect();
             if run.len() < BULK_RUN { &mut stray } else { &mut bulk }.extend(run);
         }
         (stray, bulk)

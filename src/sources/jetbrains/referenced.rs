@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::change_set::ContentId;
 
 #[derive(Default)]
-pub struct Accounted {
+pub struct ReferencedContents {
     pub ids: BTreeSet<ContentId>,
     /// When each content of the user's own was first written.
     pub written: BTreeMap<ContentId, Timestamp>,
@@ -16,7 +16,7 @@ pub struct Accounted {
     pub under_path: HashSet<(ContentId, PathBuf)>,
 }
 
-impl Accounted {
+impl ReferencedContents {
     pub fn add(&mut self, id: ContentId, written: Option<Timestamp>) {
         self.ids.insert(id);
         if let Some(written) = written {
