@@ -37,7 +37,7 @@ fn read_opencode(collector: &Collector, home: &Home) {
         // Earlier releases keep one for each project, later ones one for each of its work trees.
         let git_dirs = if is_git_dir(&project) { vec![project] } else { store.list(&project) };
         for git_dir in git_dirs.iter().filter(|git_dir| is_git_dir(git_dir)) {
-            read_configured(store, git_dir);
+            git::read_shadow(store, git_dir, None);
         }
     }
 }
@@ -50,7 +50,7 @@ fn read_gemini(collector: &Collector, home: &Home) {
         let recorded = disk::read_text(&folder.join(".project_root"), MAX_PATH);
         let recorded = recorded.and_then(|it| collector.host.map.local(it.trim()));
         with_project(store, recorded, folder, |store, folder, project| {
-            git::read_shadow(store, &folder.join(".git"), project.as_deref());
+            git::read_shadow(store, &folder.join(".git"), project);
         });
     }
 }
@@ -88,11 +88,7 @@ fn read_extension(collector: &Collector, extension: &Path) {
         fork => ("cline-fork", fork),
     };
     let store = collector.report(snapshots(source, program, extension));
-    git_dirs.iter().for_each(|git_dir| read_configured(store, git_dir));
-}
-
-fn read_configured(store: Reporter, git_dir: &Path) {
-    git::read_shadow(store, git_dir, git::shadow_work_tree(store, git_dir).as_deref());
+    git_dirs.iter().for_each(|git_dir| git::read_shadow(store, git_dir, None));
 }
 
 /// Calls `read` with the recorded project, or else with the one whose path's hash names `folder`.

@@ -26,7 +26,7 @@ pub fn read(collector: &Collector, home: &Home) {
             continue;
         };
         for git_dir in store.list(place).iter().filter(|it| it.join("objects").is_dir()) {
-            git::read_shadow(store, git_dir, git::shadow_work_tree(store, git_dir).as_deref());
+            git::read_shadow(store, git_dir, None);
         }
     }
 }

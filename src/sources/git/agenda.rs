@@ -13,12 +13,12 @@ use super::checkout::Files;
 use super::commit::Commit;
 use super::history::{Changeset, Role};
 use super::inventory::Dated;
-use super::layout::Layout;
+use super::layout::{self, Layout};
 use super::moves::Move;
 use super::refs::{LogEntry, Refs};
 use super::repository::{Opened, Repository};
 use super::strays::Strays;
-use crate::sources::Reporter;
+use crate::sources::{Collector, Reporter};
 use crate::timeline::CopyKind;
 
 /// With more objects than this, a pack or the loose objects wait for the deep pass.
@@ -53,15 +53,21 @@ enum Task {
     History,
 }
 
-struct Agenda {
+struct Schedule {
     repository: Repository,
     /// Where a fresh loss would be.
     likely: VecDeque<Task>,
     deep: VecDeque<Task>,
 }
 
-/// Reads a repository and its submodules.
-pub fn read(store: Reporter, layout: Layout) {
+/// Reads a repository and its submodules, unless it has been reached in another way.
+pub fn read(collector: &Collector, layout: Layout) {
+    if collector.claim(&layout.git_dir) {
+        read_into(collector.report(layout::store(&layout.git_dir)), layout);
+    }
+}
+
+pub fn read_into(store: Reporter, layout: Layout) {
     let is_near = layout.is_near(&store.collector.host);
     let is_large = layout.git_dir.join("index").metadata().is_ok_and(|it| it.len() > SMALL_INDEX);
     if is_near {
@@ -79,7 +85,7 @@ fn begin(store: Reporter, layout: Layout, turn: Duration) {
     }
     let until = Instant::now() + turn;
     let Opened { repository, refs, files, submodules } = Repository::open(store, layout);
-    let mut agenda = Agenda { repository, likely: VecDeque::new(), deep: VecDeque::new() };
+    let mut agenda = Schedule { repository, likely: VecDeque::new(), deep: VecDeque::new() };
     let unchanged = agenda.report_work_trees(store, files);
     agenda.repository.report_lost_and_found(store);
     agenda.plan(&refs, unchanged);
@@ -92,10 +98,10 @@ fn begin(store: Reporter, layout: Layout, turn: Duration) {
         agenda.perform(store, task);
     }
     store.later(|store| agenda.take_turn(store, SHORTEST_TURN));
-    submodules.into_iter().for_each(|submodule| super::read(store.collector, submodule));
+    submodules.into_iter().for_each(|submodule| read(store.collector, submodule));
 }
 
-impl Agenda {
+impl Schedule {
     /// Reports the files that changed and those written last. Returns the others.
     fn report_work_trees(&self, store: Reporter, files: Vec<Files>) -> Vec<Wanted> {
         let mut rest = Vec::new();

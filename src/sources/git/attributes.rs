@@ -5,12 +5,21 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
+use hashbrown::{HashMap, HashSet};
 
 use super::config::Config;
 use super::objects::Objects;
-use super::places;
+use super::places::{self, Root};
 use super::tree::Blob;
 use crate::sources::Reporter;
+
+const FILE_NAME: &[u8] = b".gitattributes";
+/// The folder that holds the whole work tree.
+const TOP: &[u8] = b"";
+/// Starts a line that gives a name to a list of attributes.
+const MACRO: &str = "[attr]";
+
+type Macros<'a> = HashMap<&'a str, &'a str>;
 
 /// How a file on disk may differ from its blob.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +30,8 @@ pub struct Conversion {
     pub respelled: bool,
     /// Another program rewrote it, and may have encrypted it or left parts out.
     pub filtered: bool,
+    /// A link is checked out as a plain file that holds where it leads, as is usual on Windows.
+    pub links_are_files: bool,
 }
 
 #[derive(Default)]
@@ -30,6 +41,7 @@ pub struct Attributes {
     rules: Vec<Vec<Setting>>,
     autocrlf: bool,
     text_is_crlf: bool,
+    links_are_files: bool,
 }
 
 /// An attribute that matters here. `None` takes back what an earlier line said.
@@ -43,39 +55,64 @@ enum Setting {
 }
 
 impl Attributes {
-    /// Reads the attribute files among the tracked ones, as those on disk may be what was lost.
+    /// Reads the tracked attribute files as well as those on disk, which may be what was lost.
     pub fn read<'a>(
         store: Reporter,
         objects: &Arc<Objects>,
-        git_dir: &Path,
+        (git_dir, root): (&Path, &Root),
         config: &Config,
         tracked: impl Iterator<Item = (&'a [u8], Blob)>,
     ) -> Self {
-        let read = |(path, blob): (&'a [u8], Blob)| {
-            let folder = path.strip_suffix(b".gitattributes")?;
-            let is_whole_name = folder.is_empty() || folder.ends_with(b"/");
-            Some((folder, is_whole_name.then(|| objects.get(store, blob.id))??.bytes))
+        let (mut files, mut folders) = (Vec::new(), HashSet::new());
+        for (path, blob) in tracked {
+            let (folder, name) = path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1));
+            if name == FILE_NAME {
+                files.extend(objects.get(store, blob.id).map(|object| (folder, object.bytes)));
+            }
+            if folders.insert(folder) {
+                let above = folder.find_iter("/").map(|slash| &folder[..=slash]);
+                folders.extend(above.chain([TOP]));
+            }
+        }
+        let on_disk = |folder: &'a [u8]| {
+            Some((
+                folder,
+                places::read_if_present(store, &root.join(&[folder, FILE_NAME].concat())?)?,
+            ))
         };
-        let mut files: Vec<_> = tracked.filter_map(read).collect();
-        files.sort_by_key(|(folder, _)| folder.len());
-        let local = places::read_if_present(store, &git_dir.join("info/attributes"));
-        files.extend(local.map(|text| (&b""[..], text)));
+        files.extend(folders.into_iter().filter_map(on_disk));
+        files.sort_by_key(|&(folder, _)| (folder.len(), folder));
+        files.dedup();
+        let for_all = |file: &Path| Some((TOP, places::read_if_present(store, file)?));
+        let global = config.attribute_files(&store.collector.host);
+        files.splice(..0, global.iter().filter_map(|file| for_all(file)));
+        files.extend(for_all(&git_dir.join("info/attributes")));
 
         let autocrlf = config.is_on("core.autocrlf");
         let is = |key, value: &[u8]| config.bytes(key).is_some_and(|it| it == value);
         let native_is_crlf = std::path::MAIN_SEPARATOR == '\\' && !is("core.eol", b"lf");
         let eol_is_crlf = native_is_crlf || is("core.eol", b"crlf");
         let text_is_crlf = autocrlf || (eol_is_crlf && !is("core.autocrlf", b"input"));
-        Self { autocrlf, text_is_crlf, ..Self::parse(&files) }
+        let links_are_files = config.is_off("core.symlinks");
+        Self { autocrlf, text_is_crlf, links_are_files, ..Self::parse(&files) }
     }
 
     fn parse(files: &[(&[u8], Vec<u8>)]) -> Self {
+        let texts: Vec<_> =
+            files.iter().map(|(folder, text)| (*folder, text.to_str_lossy())).collect();
+        let lines = texts.iter().flat_map(|(folder, text)| {
+            let lines = text.trim_start_matches('\u{feff}').lines().filter_map(split_line);
+            lines.map(|(pattern, words)| (*folder, pattern, words))
+        });
+        let (macros, lines): (Vec<_>, Vec<_>) = lines.partition(|line| line.1.starts_with(MACRO));
+        let macros = macros.into_iter().filter(|&(folder, ..)| folder == TOP);
+        let macros: Macros = macros.map(|(_, name, words)| (&name[MACRO.len()..], words)).collect();
         let (mut patterns, mut rules) = (GlobSetBuilder::new(), Vec::new());
-        for (folder, text) in files {
-            let text = crate::text::decode(text).unwrap_or_default();
-            for (pattern, rule) in text.lines().filter_map(|line| rule(folder, line)) {
-                patterns.add(pattern);
-                rules.push(rule);
+        for (folder, pattern, words) in lines {
+            let settings = settings(words, &macros);
+            if let Some(glob) = (!settings.is_empty()).then(|| glob(folder, pattern)).flatten() {
+                patterns.add(glob);
+                rules.push(settings);
             }
         }
         Self { patterns: patterns.build().unwrap_or_default(), rules, ..Self::default() }
@@ -105,22 +142,44 @@ impl Attributes {
             Some(false) => false,
             None => crlf.unwrap_or(self.autocrlf),
         };
-        Conversion { crlf, respelled: ident || encoded, filtered }
+        Conversion {
+            crlf,
+            respelled: ident || encoded,
+            filtered,
+            links_are_files: self.links_are_files,
+        }
     }
 }
 
-fn rule(folder: &[u8], line: &str) -> Option<(Glob, Vec<Setting>)> {
+/// A line's pattern, and its attributes.
+fn split_line(line: &str) -> Option<(&str, &str)> {
     let line = Some(line.trim()).filter(|line| !line.starts_with('#'))?;
-    let (pattern, words) = match line.strip_prefix('"') {
-        Some(quoted) => quoted.split_once('"')?,
-        None => line.split_once(char::is_whitespace)?,
-    };
-    let settings: Vec<_> = words.split_whitespace().filter_map(setting).collect();
+    match line.strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"'),
+        None => line.split_once(char::is_whitespace),
+    }
+}
+
+fn glob(folder: &[u8], pattern: &str) -> Option<Glob> {
     let anywhere = if pattern.contains('/') { "" } else { "**/" };
     let folder = globset::escape(&folder.to_str_lossy());
     let pattern = format!("{folder}{anywhere}{}", pattern.trim_start_matches('/'));
-    let glob = GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build();
-    Some((glob.ok().filter(|_| !settings.is_empty())?, settings))
+    GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build().ok()
+}
+
+/// Later words prevail, so they are taken last to first, and a macro counts only where it last stands.
+fn settings(words: &str, macros: &Macros) -> Vec<Setting> {
+    let mut waiting: Vec<_> = words.split_whitespace().collect();
+    let (mut settings, mut expanded) = (Vec::new(), HashSet::new());
+    while let Some(word) = waiting.pop() {
+        match macros.get(word) {
+            Some(words) if expanded.insert(word) => waiting.extend(words.split_whitespace()),
+            Some(_) => {}
+            None => settings.extend(setting(word)),
+        }
+    }
+    settings.reverse();
+    settings
 }
 
 fn setting(word: &str) -> Option<Setting> {

@@ -128,7 +128,10 @@ impl Blobs {
                 content
             }
         };
-        store.saw(content, Sighting { fidelity, ..wanted.sighting.clone() });
+        store.saw(
+            content,
+            Sighting { fidelity, mode: wanted.mode_on_disk(), ..wanted.sighting.clone() },
+        );
         Ok(())
     }
 
@@ -171,6 +174,13 @@ impl Wanted {
 
     pub fn also_seen(&self, time: Timestamp, kind: CopyKind) -> Self {
         Self { sighting: Sighting { time, kind, ..self.sighting.clone() }, ..*self }
+    }
+
+    fn mode_on_disk(&self) -> Option<Mode> {
+        match self.sighting.mode? {
+            Mode::Symlink if self.conversion.links_are_files => Some(Mode::File(0o644)),
+            mode => Some(mode),
+        }
     }
 
     fn had_size(&self, size: u64) -> bool {

@@ -13,7 +13,7 @@ use super::blobs::Wanted;
 use super::commit::Commit;
 use super::config::Config;
 use super::index::{Entry, Index};
-use super::layout::{Layout, State};
+use super::layout::{Layout, WorkTreeUse};
 use super::objects::Objects;
 use super::places::Root;
 use super::refs::{LogEntry, Refs};
@@ -57,23 +57,24 @@ impl Checkout {
         let committed = head.as_ref().map(|head| Diff::between(store, objects, &[], head.tree));
         let committed = committed.unwrap_or_default();
         // With no index nothing was ever checked out, as after `git clone --no-checkout`.
-        let is_in_use = layout.state == State::CheckedOut
+        let is_in_use = layout.used_as == WorkTreeUse::CheckedOut
             && layout.work_tree.is_some()
             && disk::may_exist(&layout.git_dir.join("index"));
         let index =
             is_in_use.then(|| Index::read(store, &layout.git_dir, objects.format)).flatten();
 
         let tracked = committed.written().chain(index.iter().flat_map(Index::files));
-        let attributes = Attributes::read(store, objects, &shared.layout.git_dir, config, tracked);
+        let root = Root::new(layout.work_tree.as_deref());
+        let attributes =
+            Attributes::read(store, objects, (&shared.layout.git_dir, &root), config, tracked);
         let log = if is_in_use { refs.log("HEAD").to_vec() } else { Vec::new() };
-        let checkout =
-            Self { root: Root::new(layout.work_tree.as_deref()), head, index, log, attributes };
+        let checkout = Self { root, head, index, log, attributes };
 
         let mut files = Files::default();
         if is_in_use {
             let is_sparse = layout.git_dir.join("info/sparse-checkout").exists();
             files = checkout.files(store, &committed, is_sparse);
-        } else if layout.state == State::PutAway {
+        } else if layout.used_as == WorkTreeUse::Deinitialised {
             let since = layout.git_dir.join("config").metadata().map(|it| disk::modified(&it));
             for (path, _) in committed.written() {
                 checkout.retire(store, path, *since.as_ref().unwrap_or(&Timestamp::UNIX_EPOCH));

@@ -37,7 +37,27 @@ impl Config {
     }
 
     pub fn is_on(&self, key: &str) -> bool {
-        self.bytes(key).is_some_and(|value| git2::Config::parse_bool(value).unwrap_or(false))
+        self.switch(key) == Some(true)
+    }
+
+    pub fn is_off(&self, key: &str) -> bool {
+        self.switch(key) == Some(false)
+    }
+
+    fn switch(&self, key: &str) -> Option<bool> {
+        git2::Config::parse_bool(self.bytes(key)?).ok()
+    }
+
+    /// The files of attributes that apply to every repository, the one that prevails last.
+    pub fn attribute_files(&self, host: &Host) -> Vec<PathBuf> {
+        let named =
+            self.bytes("core.attributesFile").and_then(|file| match file.strip_prefix(b"~/") {
+                Some(below_home) => places::resolve(host, &host.home, below_home),
+                None => places::resolve(host, &host.cwd, &file),
+            });
+        let own = named.unwrap_or_else(|| xdg_folder(host).join("attributes"));
+        let system = system_folder(host).map(|folder| folder.join("gitattributes"));
+        system.into_iter().chain(host.may_read(&own).then_some(own)).collect()
     }
 
     pub fn work_tree(&self, host: &Host, git_dir: &Path) -> Option<PathBuf> {
@@ -45,13 +65,17 @@ impl Config {
     }
 }
 
-fn global_files(host: &Host) -> Vec<PathBuf> {
-    let xdg = host.folder_var("XDG_CONFIG_HOME").unwrap_or_else(|| host.home.join(".config"));
-    let mut files = vec![host.home.join(".gitconfig"), xdg.join("git/config")];
-    if host.reach == Reach::Machine {
-        // Git for Windows turns `core.autocrlf` on here.
-        let windows = host.folder_var("ProgramFiles").map(|it| it.join("Git/etc/gitconfig"));
-        files.push(windows.unwrap_or_else(|| "/etc/gitconfig".into()));
-    }
-    files
+fn global_files(host: &Host) -> impl Iterator<Item = PathBuf> {
+    let system = system_folder(host).map(|folder| folder.join("gitconfig"));
+    [host.home.join(".gitconfig"), xdg_folder(host).join("config")].into_iter().chain(system)
+}
+
+fn xdg_folder(host: &Host) -> PathBuf {
+    host.folder_var("XDG_CONFIG_HOME").unwrap_or_else(|| host.home.join(".config")).join("git")
+}
+
+/// Git for Windows turns `core.autocrlf` on here.
+fn system_folder(host: &Host) -> Option<PathBuf> {
+    let windows = host.folder_var("ProgramFiles").map(|it| it.join("Git/etc"));
+    (host.reach == Reach::Machine).then(|| windows.unwrap_or_else(|| "/etc".into()))
 }

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::blobs::Wanted;
 use super::checkout::Checkout;
 use super::commit::Commit;
-use super::layout::State;
-use super::moves::Stash;
+use super::layout::WorkTreeUse;
 use super::refs::Refs;
 use super::repository::Repository;
+use super::stash::Stash;
 use super::tree::Diff;
 use crate::sources::Reporter;
 use crate::timeline::CopyKind;
@@ -128,7 +128,7 @@ impl Repository {
         if *role == Role::Stash {
             return Some(CopyKind::Stashed);
         }
-        if matches!(self.state, State::Mirror(prefix) if commit.is_called(prefix)) {
+        if matches!(self.used_as, WorkTreeUse::Mirror(prefix) if commit.is_called(prefix)) {
             return Some(CopyKind::OnDisk);
         }
         Some(match (self.ancestry.keeps(commit)?, role) {

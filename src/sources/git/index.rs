@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
 use git2::{ObjectFormat, Oid};
 use jiff::Timestamp;
 
@@ -25,6 +26,8 @@ pub struct Index {
     /// Sorted by path. In a sparse index, a path that ends in a slash stands for a whole folder.
     pub entries: Vec<Entry>,
     pub modified: Timestamp,
+    /// The folder that the untracked cache was made for, as recorded.
+    pub work_tree: Option<Vec<u8>>,
 }
 
 #[derive(Clone)]
@@ -47,14 +50,14 @@ impl Index {
             let parsed = verified(&bytes, format).and_then(|body| parse(body, format));
             Some((store.check(&file, parsed.ok_or(Trouble::Damaged(1)))?, modified))
         };
-        let (IndexFile { mut entries, link }, modified) = read("index")?;
+        let (IndexFile { mut entries, link, work_tree }, modified) = read("index")?;
         if let Some(link) = link {
             let shared = read(&format!("sharedindex.{}", link.shared))?.0.entries;
             let joined = link.join(shared, entries).ok_or(Trouble::Damaged(1));
             entries = store.check(&git_dir.join("index"), joined)?;
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Some(Self { entries, modified })
+        Some(Self { entries, modified, work_tree })
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&[u8], Blob)> {
@@ -73,6 +76,7 @@ impl Index {
 struct IndexFile {
     entries: Vec<Entry>,
     link: Option<Link>,
+    work_tree: Option<Vec<u8>>,
 }
 
 /// How a split index differs from the shared index that holds most of its entries.
@@ -106,7 +110,7 @@ fn verified(bytes: &[u8], format: ObjectFormat) -> Option<&[u8]> {
 fn parse(body: &[u8], format: ObjectFormat) -> Option<IndexFile> {
     let mut cursor = Cursor(body.strip_prefix(b"DIRC")?);
     let version = cursor.u32().filter(|version| (2..=4).contains(version))?;
-    let mut file = IndexFile { entries: Vec::new(), link: None };
+    let mut file = IndexFile { entries: Vec::new(), link: None, work_tree: None };
     for _ in 0..cursor.u32()? {
         let previous = file.entries.last().map_or(&[][..], |entry| &entry.path);
         file.entries.push(entry(&mut cursor, version, format, previous)?);
@@ -117,9 +121,17 @@ fn parse(body: &[u8], format: ObjectFormat) -> Option<IndexFile> {
         if signature == b"link" {
             let shared = extension.id(format)?;
             file.link = (!shared.is_zero()).then(|| Link { shared, bitmaps: extension.0.into() });
+        } else if signature == b"UNTR" {
+            file.work_tree = cached_folder(extension);
         }
     }
     Some(file)
+}
+
+/// The untracked cache starts with "Location FOLDER, system NAME".
+fn cached_folder(mut cache: Cursor) -> Option<Vec<u8>> {
+    cache.varint()?;
+    Some(cache.until(0)?.strip_prefix(b"Location ")?.rsplit_once_str(", system ")?.0.into())
 }
 
 fn entry(
@@ -176,7 +188,7 @@ fn bitmap(cursor: &mut Cursor, length: usize) -> Option<Vec<bool>> {
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
     let body = &bytes[..bytes.len().saturating_sub(id_length(ObjectFormat::Sha1))];
-    if let Some(IndexFile { entries, link: Some(link) }) = parse(body, ObjectFormat::Sha1) {
+    if let Some(IndexFile { entries, link: Some(link), .. }) = parse(body, ObjectFormat::Sha1) {
         link.join(entries.clone(), entries);
     }
 }

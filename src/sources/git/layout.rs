@@ -10,6 +10,7 @@ use super::places::{self, Root};
 use crate::disk;
 use crate::host::Host;
 use crate::sources::{Folder, Reporter};
+use crate::timeline::{Store, StoreKind};
 
 const MAX_POINTER: u64 = 8192;
 /// A submodule's name may hold this many slashes.
@@ -19,14 +20,15 @@ const MAX_MODULE_DEPTH: usize = 12;
 pub struct Layout {
     pub git_dir: PathBuf,
     pub work_tree: Option<PathBuf>,
-    pub state: State,
+    pub used_as: WorkTreeUse,
 }
 
+/// What a repository's work tree is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
+pub enum WorkTreeUse {
     CheckedOut,
     /// A submodule whose files were taken away on purpose.
-    PutAway,
+    Deinitialised,
     /// A tool's clone of the project. Its commits with this prefix are snapshots of the project.
     Mirror(&'static str),
 }
@@ -60,13 +62,13 @@ impl Layout {
         Self {
             git_dir: git_dir.into(),
             work_tree: work_tree.map(Into::into),
-            state: State::CheckedOut,
+            used_as: WorkTreeUse::CheckedOut,
         }
     }
 
     /// The repository's settings have the last word on its work tree.
     pub fn configured(mut self, host: &Host, config: &Config) -> Self {
-        if self.state == State::CheckedOut {
+        if self.used_as == WorkTreeUse::CheckedOut {
             // To git, the repository that jj keeps for a work tree is a bare one.
             let is_bare = config.is_on("core.bare");
             let found = self.work_tree.filter(|folder| !is_bare || folder.join(".jj").exists());
@@ -102,8 +104,9 @@ impl Layout {
             let is_wanted = active.as_deref().is_some_and(|folder| {
                 folder.join(".git").exists() || index.is_none() || is_tracked(folder)
             });
-            let state = if is_wanted { State::CheckedOut } else { State::PutAway };
-            Self { git_dir, work_tree: active.or_else(|| root.join(&path)), state }
+            let used_as =
+                if is_wanted { WorkTreeUse::CheckedOut } else { WorkTreeUse::Deinitialised };
+            Self { git_dir, work_tree: active.or_else(|| root.join(&path)), used_as }
         };
         modules.into_iter().map(submodule).collect()
     }
@@ -113,6 +116,10 @@ impl Layout {
         let mut folders = self.work_tree.iter().chain([&self.git_dir]);
         folders.any(|folder| host.repos.iter().chain([&host.cwd]).any(|it| it.starts_with(folder)))
     }
+}
+
+pub fn store(git_dir: &Path) -> Store {
+    Store::new("git", "git", StoreKind::Repository, git_dir)
 }
 
 /// The place that a one-line file points to, relative to the folder that holds it.

@@ -22,6 +22,7 @@ mod refs;
 mod reftable;
 mod repository;
 mod shadow;
+mod stash;
 mod strays;
 #[cfg(test)]
 mod tests;
@@ -29,12 +30,11 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use shadow::{read_shadow, shadow_work_tree};
+pub use shadow::read_shadow;
 
 use self::config::Config;
-use self::layout::{Layout, State};
+use self::layout::{Layout, WorkTreeUse};
 use super::{Collector, Folder, Home, Reporter, Source};
-use crate::timeline::{Store, StoreKind};
 
 pub struct Git;
 
@@ -42,26 +42,16 @@ impl Source for Git {
     /// Repositories have no place in the home, but their absence is worth telling.
     fn read_home(&self, collector: &Collector, home: &Home) {
         if home.is_own() {
-            let usual = store(&collector.host.cwd.join(".git"));
+            let usual = layout::store(&collector.host.cwd.join(".git"));
             collector.later(|collector| collector.list_if_none_found(usual));
         }
     }
 
     fn read_folder(&self, collector: &Collector, folder: &Folder) {
         if let Some(layout) = Layout::of(&collector.host, folder) {
-            read(collector, layout);
+            agenda::read(collector, layout);
         }
     }
-}
-
-fn read(collector: &Collector, layout: Layout) {
-    if collector.claim(&layout.git_dir) {
-        agenda::read(collector.report(store(&layout.git_dir)), layout);
-    }
-}
-
-fn store(git_dir: &Path) -> Store {
-    Store::new("git", "git", StoreKind::Repository, git_dir)
 }
 
 /// The folder on this machine that a repository was cloned from.
@@ -77,8 +67,8 @@ pub fn read_mirror(
     project: Option<PathBuf>,
     prefix: &'static str,
 ) {
-    let state = State::Mirror(prefix);
-    agenda::read(store, Layout { git_dir: git_dir.into(), work_tree: project, state });
+    let used_as = WorkTreeUse::Mirror(prefix);
+    agenda::read_into(store, Layout { git_dir: git_dir.into(), work_tree: project, used_as });
 }
 
 #[cfg(fuzzing)]

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use git2::Oid;
 use hashbrown::HashSet;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::checkout::Checkout;
 use super::commit::{Commit, is_stash_message};
@@ -14,21 +13,10 @@ use super::tree::Diff;
 use crate::sources::Reporter;
 use crate::timeline::{Action, CopyKind, Effect, Event, GitMove};
 
-/// `git stash` clears the work tree with a reset, at most this long after it made its commit.
-const STASH_TO_RESET: SignedDuration = SignedDuration::from_secs(10);
-
 /// HEAD going from one commit to another, other than by committing.
 pub struct Move {
     checkout: Arc<Checkout>,
     entry: LogEntry,
-}
-
-/// A stash, whether it still exists or has been dropped.
-pub struct Stash {
-    id: Oid,
-    base: Oid,
-    time: Timestamp,
-    message: Arc<str>,
 }
 
 impl Move {
@@ -45,20 +33,6 @@ impl Move {
         let mut moves: Vec<_> = checkouts.iter().flat_map(of).collect();
         moves.sort_by_key(|it| std::cmp::Reverse(it.entry.time));
         moves
-    }
-}
-
-impl Stash {
-    pub fn of(commit: &Commit) -> Option<Self> {
-        let message = commit.subject.clone().filter(|_| commit.is_stash())?;
-        Some(Self { id: commit.id, base: *commit.parents.first()?, time: commit.time, message })
-    }
-
-    fn explains(&self, reset: &LogEntry) -> bool {
-        let delay = reset.time.duration_since(self.time);
-        &*reset.message == "reset: moving to HEAD"
-            && reset.new == self.base
-            && (SignedDuration::ZERO..=STASH_TO_RESET).contains(&delay)
     }
 }
 

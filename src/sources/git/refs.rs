@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::commit::{first_line, signature_time};
 use super::cursor::parse_id;
-use super::{places, reftable};
+use super::places;
 use crate::sources::Reporter;
 use crate::timeline::Trouble;
 
@@ -38,11 +38,7 @@ pub struct LogEntry {
 }
 
 impl Refs {
-    /// The refs of a repository, or those that one linked work tree keeps to itself.
     pub fn read(store: Reporter, git_dir: &Path) -> Self {
-        if git_dir.join("reftable").is_dir() {
-            return reftable::read(store, &git_dir.join("reftable"));
-        }
         let mut refs = Self::default();
         let packed = places::read_if_present(store, &git_dir.join("packed-refs"));
         refs.pointers.extend(packed.unwrap_or_default().lines().filter_map(packed_ref));

@@ -11,19 +11,19 @@ use super::blobs::Blobs;
 use super::checkout::{Checkout, Files, Shared};
 use super::config::Config;
 use super::inventory::Dated;
-use super::layout::{Layout, State};
-use super::moves::Stash;
+use super::layout::{Layout, WorkTreeUse};
 use super::objects::{Objects, is_hash_of};
 use super::refs::Refs;
-use super::strays;
+use super::stash::Stash;
 use super::tree::{Diff, Listing};
+use super::{reftable, strays};
 use crate::disk;
 use crate::sources::Reporter;
 use crate::timeline::{Clue, CopyKind, KnownPaths, Lead, Name, Sighting};
 
 pub struct Repository {
     pub git_dir: PathBuf,
-    pub state: State,
+    pub used_as: WorkTreeUse,
     pub objects: Arc<Objects>,
     pub blobs: Arc<Blobs>,
     pub ancestry: Ancestry,
@@ -54,13 +54,13 @@ impl Repository {
         let layout = layout.configured(&store.collector.host, &config);
         let config = config.or_global(store);
         let objects = Objects::open(store, &layout.git_dir);
-        let refs = Refs::read(store, &layout.git_dir);
+        let refs = read_refs(store, &layout.git_dir);
 
         let shared = Shared { layout: &layout, objects: &objects, config: &config, refs: &refs };
         let own = Checkout::read(store, &shared, &layout, &refs);
         let submodules = layout.submodules(store, own.0.index.as_ref());
         let linked = layout.linked(store).into_iter().map(|linked| {
-            Checkout::read(store, &shared, &linked, &Refs::read(store, &linked.git_dir))
+            Checkout::read(store, &shared, &linked, &read_refs(store, &linked.git_dir))
         });
         let (checkouts, files): (Vec<_>, Vec<_>) =
             [own].into_iter().chain(linked).map(|(it, files)| (Arc::new(it), files)).unzip();
@@ -71,7 +71,7 @@ impl Repository {
         let kept = ["refs/heads/", "refs/tags/", "refs/remotes/"].map(|kind| refs.below(kind));
         let folders = checkouts.iter().filter_map(|it| it.root.folder()).map(Into::into);
         let repository = Self {
-            state: layout.state,
+            used_as: layout.used_as,
             blobs: Blobs::new(objects.clone(), &layout.git_dir),
             ancestry: Ancestry::new(
                 objects.clone(),
@@ -139,6 +139,12 @@ impl Repository {
     fn nameless(&self, time: jiff::Timestamp) -> Sighting {
         Sighting { kind: CopyKind::Abandoned, ..Sighting::new(self.nameless.clone(), time) }
     }
+}
+
+/// The refs of a repository, or those that one linked work tree keeps to itself.
+fn read_refs(store: Reporter, git_dir: &Path) -> Refs {
+    let tables = git_dir.join("reftable");
+    if tables.is_dir() { reftable::read(store, &tables) } else { Refs::read(store, git_dir) }
 }
 
 /// All that is known of a nameless blob's path.

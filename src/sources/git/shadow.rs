@@ -18,7 +18,7 @@ use super::config::Config;
 use super::index::Index;
 use super::inventory::Dated;
 use super::objects::{self, Objects};
-use super::places::Root;
+use super::places::{self, Root};
 use super::strays::{self, Strays};
 use super::tree::{Blob, Diff, Listing};
 use crate::disk;
@@ -43,21 +43,15 @@ struct Shadow {
     index: Option<Index>,
 }
 
-/// The project of a shadow repository: its `core.worktree`, or the one whose objects it borrows.
-pub fn shadow_work_tree(store: Reporter, git_dir: &Path) -> Option<PathBuf> {
-    Config::local(store, git_dir).work_tree(&store.collector.host, git_dir).or_else(|| {
-        let lenders = objects::alternates(store, &git_dir.join("objects"));
-        let lender = lenders.iter().find(|lender| lender.ends_with(".git/objects"))?;
-        Some(lender.parent()?.parent()?.to_owned())
-    })
-}
-
-/// Reports every snapshot's files as they were on disk. With no work tree they have no paths.
-pub fn read_shadow(store: Reporter, git_dir: &Path, work_tree: Option<&Path>) {
+/// Reports every snapshot's files as they were on disk, in the tool's project if that is known, and
+/// otherwise in the one that the repository points to. With neither they have no paths.
+pub fn read_shadow(store: Reporter, git_dir: &Path, project: Option<PathBuf>) {
     let objects = Objects::open(store, git_dir);
     let count = objects.loose_count() + objects.packs.iter().map(|it| it.count).sum::<usize>();
     let has_index = disk::may_exist(&git_dir.join("index"));
     let index = has_index.then(|| Index::read(store, git_dir, objects.format)).flatten();
+    let project = project.or_else(|| work_tree(store, git_dir, index.as_ref()));
+    let work_tree = project.as_deref();
     let shadow = Shadow { git_dir: git_dir.into(), root: Root::new(work_tree), objects, index };
     let is_near = work_tree.is_some_and(|folder| store.collector.host.cwd.starts_with(folder));
     if is_near || count <= SMALL_STORE {
@@ -65,6 +59,19 @@ pub fn read_shadow(store: Reporter, git_dir: &Path, work_tree: Option<&Path>) {
     } else {
         store.later(move |store| shadow.read(store));
     }
+}
+
+/// A repository's `core.worktree`, the folder that its index was made for, or else the project whose
+/// objects it borrows. All the work trees of a project lend the same ones, so there must be only one.
+fn work_tree(store: Reporter, git_dir: &Path, index: Option<&Index>) -> Option<PathBuf> {
+    let host = &store.collector.host;
+    let indexed = || places::resolve(host, git_dir, index?.work_tree.as_ref()?);
+    Config::local(store, git_dir).work_tree(host, git_dir).or_else(indexed).or_else(|| {
+        let lenders = objects::alternates(store, &git_dir.join("objects"));
+        let lender = lenders.iter().find(|lender| lender.ends_with(".git/objects"))?.parent()?;
+        let is_alone = disk::entries(&lender.join("worktrees")).next().is_none();
+        lender.parent().filter(|_| is_alone).map(Path::to_owned)
+    })
 }
 
 impl Shadow {
@@ -77,7 +84,13 @@ impl Shadow {
         let all_files = |tree| Diff::between(store, objects, &[], tree);
         let latest = snapshots.last().map(|snapshot| all_files(snapshot.tree)).unwrap_or_default();
         let config = Config::local(store, &self.git_dir);
-        let attributes = Attributes::read(store, objects, &self.git_dir, &config, latest.written());
+        let attributes = Attributes::read(
+            store,
+            objects,
+            (&self.git_dir, &self.root),
+            &config,
+            latest.written(),
+        );
 
         let mut wanted = Vec::new();
         if let Some(last) = snapshots.last() {

@@ -158,6 +158,38 @@ fn what_a_filter_rewrote_is_never_called_exact() {
 }
 
 #[test]
+fn a_filter_is_known_wherever_git_finds_its_attribute() {
+    let ways = [
+        "mkdir -p ~/.config/git; echo 'secret filter=scramble' > ~/.config/git/attributes",
+        "echo 'secret filter=scramble' > ~/mine; git config core.attributesFile '~/mine'",
+        r"printf 'secret outer\n[attr]outer inner outer\n[attr]inner filter=scramble' > .gitattributes",
+        "echo 'secret filter=scramble' > a/.gitattributes; echo .gitattributes > .git/info/exclude",
+    ];
+    for way in ways {
+        let project = Project::after(&format!(
+            "git config filter.scramble.clean 'tr a-z n-za-m'; mkdir -p a/b; {way}
+            save a/b/secret plain; save a/b/secret later"
+        ));
+        assert_eq!(
+            project.version("app/a/b/secret", "cynva\n").fidelity,
+            Fidelity::Partial,
+            "{way}"
+        );
+    }
+}
+
+#[test]
+fn a_link_that_was_checked_out_as_a_plain_file_stays_one() {
+    let project = Project::after(
+        "ln -s target link; git add link; git commit -qm Link
+        git clone -q -c core.symlinks=false . ../plain",
+    );
+    let mode = |file| project.version(file, "target").sightings().next().unwrap().mode;
+    assert_eq!(mode("app/link"), Some(crate::timeline::Mode::Symlink));
+    assert_eq!(mode("plain/link"), Some(crate::timeline::Mode::File(0o644)));
+}
+
+#[test]
 fn an_lfs_pointer_is_not_offered_in_place_of_its_file() {
     let project = Project::after(
         r"printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 7 > data

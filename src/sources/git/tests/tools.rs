@@ -95,3 +95,17 @@ fn jj_is_read_without_a_git_folder_beside_it() {
     assert_eq!(project.standings("app/a", "draft\n"), [OnDisk]);
     assert_eq!(project.lost(), ["app/a"]);
 }
+
+#[test]
+fn snapshots_of_a_linked_work_tree_are_never_filed_under_the_main_one() {
+    let snapshot = |cache: bool| {
+        super::project::Project::after(&format!(
+            "save a a; git worktree add -q ../linked; cd ../linked; echo draft > draft
+            export GIT_DIR=~/.local/share/opencode/snapshot/1; mkdir -p $GIT_DIR; git init -q --bare
+            echo ~/app/.git/objects > $GIT_DIR/objects/info/alternates
+            git -c core.untrackedCache={cache} --work-tree=. add -A; git write-tree"
+        ))
+    };
+    assert_eq!(snapshot(true).texts("linked/draft"), ["draft\n"]);
+    assert_eq!(snapshot(false).texts("app/draft"), [""; 0]);
+}
