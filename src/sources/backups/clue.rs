@@ -18,7 +18,7 @@ const MAX_GUESSES: usize = 20;
 const TELLING_DEPTH: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Kept {
+pub enum KeptName {
     /// The path as the agent gave it, absolute or not, with `_` for each `/`.
     Flat(String),
     Base(String),
@@ -26,8 +26,8 @@ pub enum Kept {
 
 /// What is left of one file's path, shared by all its copies. The disk is asked once, by the scan.
 #[derive(Debug)]
-pub struct Remnant {
-    kept: Kept,
+pub struct PartialPath {
+    kept: KeptName,
     project: Option<PathBuf>,
     from_root: OnceLock<Walk>,
     /// Present files whose paths end in this way.
@@ -41,13 +41,13 @@ struct Walk {
     gone: Option<PathBuf>,
 }
 
-impl Remnant {
-    pub fn new(kept: Kept, project: Option<PathBuf>) -> Self {
+impl PartialPath {
+    pub fn new(kept: KeptName, project: Option<PathBuf>) -> Self {
         Self { kept, project, from_root: OnceLock::new(), nearby: OnceLock::new() }
     }
 
     pub fn walk_from_root(&self, unflattener: &Unflattener) {
-        let Kept::Flat(flat) = &self.kept else { return };
+        let KeptName::Flat(flat) = &self.kept else { return };
         self.from_root.get_or_init(|| {
             let readings = unflattener.absolute(flat).into_iter();
             let (present, gone): (Vec<_>, Vec<_>) = readings.partition(|it| it.path.is_file());
@@ -62,20 +62,20 @@ impl Remnant {
     /// The name without what was `./` or `../`.
     fn ending(&self) -> &str {
         match &self.kept {
-            Kept::Flat(flat) => flat.trim_start_matches("._").trim_start_matches(".._"),
-            Kept::Base(name) => name,
+            KeptName::Flat(flat) => flat.trim_start_matches("._").trim_start_matches(".._"),
+            KeptName::Base(name) => name,
         }
     }
 
     /// What the first name in the ending may be.
     fn first_names(&self) -> impl Iterator<Item = &str> {
         let ending = self.ending();
-        let slashes = ending.match_indices('_').filter(|_| matches!(self.kept, Kept::Flat(_)));
+        let slashes = ending.match_indices('_').filter(|_| matches!(self.kept, KeptName::Flat(_)));
         slashes.map(|(at, _)| &ending[..at]).chain([ending])
     }
 
     fn as_whole_path(&self, known: &KnownPaths) -> Option<Lead> {
-        let (Kept::Flat(flat), Some(walk)) = (&self.kept, self.from_root.get()) else {
+        let (KeptName::Flat(flat), Some(walk)) = (&self.kept, self.from_root.get()) else {
             return None;
         };
         let paths = distinct(known.find("flat", flatten, flat).iter().chain(&walk.present));
@@ -107,9 +107,9 @@ impl Walk {
     }
 }
 
-impl Clue for Remnant {
+impl Clue for PartialPath {
     fn label(&self) -> Option<String> {
-        let (Kept::Flat(name) | Kept::Base(name)) = &self.kept;
+        let (KeptName::Flat(name) | KeptName::Base(name)) = &self.kept;
         Some(name.clone())
     }
 
@@ -119,19 +119,21 @@ impl Clue for Remnant {
 
     fn allows(&self, path: &Path) -> bool {
         let ends_so = match &self.kept {
-            Kept::Base(name) => path.file_name() == Some(name.as_ref()),
-            Kept::Flat(_) => path.to_str().is_some_and(|path| ends_flattened(path, self.ending())),
+            KeptName::Base(name) => path.file_name() == Some(name.as_ref()),
+            KeptName::Flat(_) => {
+                path.to_str().is_some_and(|path| ends_flattened(path, self.ending()))
+            }
         };
         ends_so && self.project.as_ref().is_none_or(|project| path.starts_with(project))
     }
 }
 
 /// Looks among the user's present files for the names that no walk from the root has placed.
-pub fn look_in_listed_folders(remnants: &[Arc<Remnant>], collector: &Collector) {
+pub fn look_in_listed_folders(partial_paths: &[Arc<PartialPath>], collector: &Collector) {
     let is_placed = |walk: &Walk| !walk.present.is_empty() || walk.deep_place().is_some();
     let unplaced: Vec<_> =
-        remnants.iter().filter(|it| !it.from_root.get().is_some_and(is_placed)).collect();
-    let first_names = unplaced.iter().flat_map(|remnant| remnant.first_names());
+        partial_paths.iter().filter(|it| !it.from_root.get().is_some_and(is_placed)).collect();
+    let first_names = unplaced.iter().flat_map(|partial_path| partial_path.first_names());
     let mut holders: HashMap<&OsStr, Vec<&Path>> =
         first_names.map(|name| (name.as_ref(), Vec::new())).collect();
     let folders = if unplaced.is_empty() { Vec::new() } else { collector.folders() };
@@ -141,13 +143,14 @@ pub fn look_in_listed_folders(remnants: &[Arc<Remnant>], collector: &Collector) 
         }
     }
     let unflattener = Unflattener::new(&collector.host);
-    for remnant in unplaced {
-        let starts = remnant.first_names().flat_map(|name| &holders[OsStr::new(name)]);
-        let readings = starts.flat_map(|folder| unflattener.below(folder, remnant.ending()));
+    for partial_path in unplaced {
+        let starts = partial_path.first_names().flat_map(|name| &holders[OsStr::new(name)]);
+        let readings = starts.flat_map(|folder| unflattener.below(folder, partial_path.ending()));
         let paths = readings.map(|reading| reading.path);
-        let mut paths: Vec<_> = paths.filter(|it| remnant.allows(it) && it.is_file()).collect();
+        let mut paths: Vec<_> =
+            paths.filter(|it| partial_path.allows(it) && it.is_file()).collect();
         paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
-        remnant.nearby.get_or_init(|| distinct(paths.iter()));
+        partial_path.nearby.get_or_init(|| distinct(paths.iter()));
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::clue::{Kept, Remnant};
+use self::clue::{KeptName, PartialPath};
 use self::stamp::Stamp;
 use self::unflatten::Unflattener;
 use super::{Collector, Folder, Home, Reporter, Source};
@@ -64,15 +64,15 @@ const IN_PROJECT: &[(&str, Layout)] = &[
 impl Source for HookBackups {
     fn read_home(&self, collector: &Collector, home: &Home) {
         let usual = home.path.join(".claude/file-backups");
-        let shelf =
-            |place, layout| Shelf { place, layout, owner: &home.path, is_in_project: false };
+        let backups =
+            |place, layout| BackupFolder { place, layout, owner: &home.path, is_in_project: false };
         if collector.claim(&usual)
             && let Some(store) = collector.look_for(store_at(&usual))
         {
-            shelf(usual, Layout::Flat).read(store);
+            backups(usual, Layout::Flat).read(store);
         }
         for &(place, layout) in IN_HOME {
-            shelf(home.path.join(place), layout).read_if_used(collector);
+            backups(home.path.join(place), layout).read_if_used(collector);
         }
     }
 
@@ -83,7 +83,7 @@ impl Source for HookBackups {
                 || folder.path == collector.host.home && IN_HOME.contains(&(place, layout));
             if is_there && !is_the_homes() {
                 let place = folder.path.join(place);
-                Shelf { place, layout, owner: &folder.path, is_in_project: true }
+                BackupFolder { place, layout, owner: &folder.path, is_in_project: true }
                     .read_if_used(collector);
             }
         }
@@ -92,7 +92,7 @@ impl Source for HookBackups {
 }
 
 /// One hook's folder of copies.
-struct Shelf<'a> {
+struct BackupFolder<'a> {
     place: PathBuf,
     layout: Layout,
     /// The project or home that it is in.
@@ -104,12 +104,12 @@ struct Shelf<'a> {
 /// What a copy's name tells of the file that it was made from.
 enum Original {
     At(PathBuf),
-    Partly(Kept),
+    Partly(KeptName),
     /// Nothing: people adapt these scripts.
     Unknown,
 }
 
-impl Shelf<'_> {
+impl BackupFolder<'_> {
     fn read_if_used(&self, collector: &Collector) {
         // Folders with such common names may be some other program's.
         let holds_a_copy = || match std::fs::read_dir(&self.place) {
@@ -123,7 +123,7 @@ impl Shelf<'_> {
 
     fn read(&self, store: Reporter) {
         let collector = store.collector;
-        let mut remnants: HashMap<Kept, Arc<Remnant>> = HashMap::new();
+        let mut partial_paths: HashMap<KeptName, Arc<PartialPath>> = HashMap::new();
         let mut copies = Vec::new();
         let project = self.is_in_project.then_some(self.owner);
         for file in self.files_below(store, &self.place, MAX_DEPTH) {
@@ -131,19 +131,20 @@ impl Shelf<'_> {
             let name = match original {
                 Original::At(path) => Name::Path(path),
                 Original::Partly(kept) => {
-                    let new =
-                        |kept: &Kept| Remnant::new(kept.clone(), project.map(Into::into)).into();
-                    Name::Clue(remnants.entry(kept).or_insert_with_key(new).clone())
+                    let new = |kept: &KeptName| {
+                        PartialPath::new(kept.clone(), project.map(Into::into)).into()
+                    };
+                    Name::Clue(partial_paths.entry(kept).or_insert_with_key(new).clone())
                 }
                 Original::Unknown => Name::Clue(Arc::new(Label(name_of(&file).into()))),
             };
             copies.push((file, name, stamp));
         }
-        let remnants: Vec<_> = remnants.into_values().collect();
+        let partial_paths: Vec<_> = partial_paths.into_values().collect();
         let unflattener = Unflattener::new(&collector.host);
-        remnants.par_iter().for_each(|remnant| remnant.walk_from_root(&unflattener));
+        partial_paths.par_iter().for_each(|partial_path| partial_path.walk_from_root(&unflattener));
         copies.into_par_iter().for_each(|(file, name, stamp)| report(store, &file, name, stamp));
-        collector.later(move |collector| clue::look_in_listed_folders(&remnants, collector));
+        collector.later(move |collector| clue::look_in_listed_folders(&partial_paths, collector));
     }
 
     fn files_below(&self, store: Reporter, folder: &Path, depth: usize) -> Vec<PathBuf> {
@@ -163,12 +164,13 @@ impl Shelf<'_> {
     fn describe(&self, file: &Path) -> Option<(Original, Option<Stamp>)> {
         let name = name_of(file);
         let below = file.strip_prefix(&self.place).ok()?;
-        let base = |(name, stamp): (&str, _)| (Original::Partly(Kept::Base(name.into())), stamp);
+        let base =
+            |(name, stamp): (&str, _)| (Original::Partly(KeptName::Base(name.into())), stamp);
         let described = match self.layout {
             Layout::Bak if !name.ends_with(".bak") => return None,
             Layout::Bak => Some(base(stamp::strip(&name)?)),
             Layout::Flat => stamp::strip(&name)
-                .map(|(name, stamp)| (Original::Partly(Kept::Flat(name.into())), stamp)),
+                .map(|(name, stamp)| (Original::Partly(KeptName::Flat(name.into())), stamp)),
             Layout::Daily => stamp::strip(&name)
                 .map(|(name, stamp)| base((name, stamp.or_else(|| stamp::of_day_folder(file))))),
             Layout::Recycled => stamp::strip_leading(&name).map(|name| base((name, None))),
@@ -188,7 +190,7 @@ impl Shelf<'_> {
         let file = if rest.starts_with(".local") { "settings.local.json" } else { "settings.json" };
         // This one hook also copies projects' settings, under the same names.
         Some(if rest.contains("-pre-model-") {
-            Original::Partly(Kept::Flat(format!(".claude_{file}")))
+            Original::Partly(KeptName::Flat(format!(".claude_{file}")))
         } else {
             Original::At(self.owner.join(".claude").join(file))
         })

@@ -143,3 +143,13 @@ proptest! {
         fuzz(&copy.as_bytes()[..cut.index(copy.len())]);
     }
 }
+
+#[test]
+fn a_name_made_on_windows_has_lost_the_colon_of_its_drive() {
+    let home = TestHome::new();
+    home.write("app/notes.md", "later\n");
+    home.write(".claude/file-backups/C__Users_dev_app_notes.md.20260101-100000", "before\n");
+    let mut host = home.host();
+    host.map.add(r"C:\Users\dev", home.root().into());
+    assert_eq!(crate::testing::scan(host).texts_of(&home.path("app/notes.md")), ["before\n"]);
+}

@@ -11,9 +11,11 @@ use crate::host::{Host, Reach};
 /// Links can make the readings of one name endless.
 const MAX_READINGS: usize = 256;
 
-/// What the hook makes of a path.
+/// What the hook makes of a path. No name on Windows can hold the colon of a drive.
 pub fn flatten(path: &str) -> String {
-    path.strip_prefix('/').unwrap_or(path).replace(['/', '\\'], "_")
+    let has_drive = matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    let flat = path.strip_prefix('/').unwrap_or(path).replace(['/', '\\'], "_");
+    flat.replacen(':', "_", usize::from(has_drive))
 }
 
 /// One way to read a flat name: a folder that exists, and the rest as the name of a file in it.

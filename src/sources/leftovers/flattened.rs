@@ -45,3 +45,7 @@ fn from_vim(host: &Host, mut path: Vec<u8>, name: &[u8]) -> Vec<u8> {
     }
     path
 }
+
+pub fn is_file_name(name: &[u8]) -> bool {
+    !matches!(name, b"" | b"." | b"..")
+}

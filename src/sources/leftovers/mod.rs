@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
+use self::flattened::is_file_name;
 use super::{Collector, Folder, Home, Reporter, Source, guess};
 use crate::timeline::{CopyKind, Fidelity, Name, Sighting, Store, StoreKind};
 
@@ -39,9 +40,9 @@ pub struct Leftovers;
 
 /// Where a folder's leftovers came from, unless their names hold a whole path.
 #[derive(Clone, Copy, PartialEq)]
-enum Gathered {
-    FromBeside,
-    FromAnywhere,
+enum Originals {
+    Beside,
+    Anywhere,
 }
 
 impl Source for Leftovers {
@@ -54,14 +55,13 @@ impl Source for Leftovers {
         level.extend(CENTRAL_FOLDERS.iter().map(|folder| home.path.join(folder)));
         for _ in 0..CENTRAL_DEPTH {
             let folders = level.iter().filter_map(|folder| Folder::list(folder));
-            let read =
-                |folder: &Folder| read(collector, folder, &home.path, Gathered::FromAnywhere);
+            let read = |folder: &Folder| read(collector, folder, &home.path, Originals::Anywhere);
             level = folders.inspect(read).flat_map(hinted).collect();
         }
     }
 
     fn read_folder(&self, collector: &Collector, folder: &Folder) {
-        read(collector, folder, &collector.host.home, Gathered::FromBeside);
+        read(collector, folder, &collector.host.home, Originals::Beside);
         if let Some(checkpoints) = folder.child(".ipynb_checkpoints") {
             read_checkpoints(collector, &checkpoints, &folder.path);
         }
@@ -75,11 +75,11 @@ fn hinted(folder: Folder) -> impl Iterator<Item = PathBuf> {
     folders.into_iter().filter(has_hint).map(move |name| path.join(name))
 }
 
-fn read(collector: &Collector, folder: &Folder, home: &Path, gathered: Gathered) {
-    let origin = |name: &[u8]| match (flattened::path(&collector.host, name), gathered) {
+fn read(collector: &Collector, folder: &Folder, home: &Path, originals: Originals) {
+    let origin = |name: &[u8]| match (flattened::path(&collector.host, name), originals) {
         (Some(path), _) => Name::Path(path),
-        (None, Gathered::FromBeside) => Name::Path(folder.path.join(name.to_os_str_lossy())),
-        (None, Gathered::FromAnywhere) => guess::by_file_name(&name.to_os_str_lossy()),
+        (None, Originals::Beside) => Name::Path(folder.path.join(name.to_os_str_lossy())),
+        (None, Originals::Anywhere) => guess::by_file_name(&name.to_os_str_lossy()),
     };
 
     // The two editors name their backups alike.
@@ -148,10 +148,6 @@ fn swapped(name: &[u8]) -> Option<&[u8]> {
         [name @ .., b'.', b's', b'w', b'g'..=b'p'] => Some(name),
         _ => None,
     }
-}
-
-fn is_file_name(name: &[u8]) -> bool {
-    !matches!(name, b"" | b"." | b"..")
 }
 
 /// Jupyter keeps one copy of each file, as `<stem>-checkpoint<extension>`.

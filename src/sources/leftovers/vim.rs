@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use encoding_rs::Encoding;
 use jiff::Timestamp;
 
+use super::flattened::is_file_name;
 use super::swap::{self, Stretch, Swap};
 use crate::content::LOAD_LIMIT;
 use crate::disk;
@@ -52,7 +53,7 @@ pub fn read_swap(store: Reporter, file: &Path, home: &Path) {
 
 fn edited_file(host: &Host, swap: &Swap, swap_file: &Path, home: &Path) -> Option<PathBuf> {
     let is_slash = |byte: &u8| matches!(byte, b'/' | b'\\');
-    let name = swap.path.rsplit(is_slash).next().filter(|name| super::is_file_name(name))?;
+    let name = swap.path.rsplit(is_slash).next().filter(|name| is_file_name(name))?;
     // Unlike the recorded path, this still holds after the folder has moved.
     let is_named_after_it = swap_file.file_stem()?.as_encoded_bytes().ends_with(name);
     if swap.is_beside_the_file && is_named_after_it {

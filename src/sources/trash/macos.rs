@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::ds_store::{self, Origins};
 use super::item::{self, Item};
+use super::listing;
 use crate::sources::{Collector, Reporter};
 use crate::timeline::Trouble;
 
@@ -14,7 +15,7 @@ const DATA_VOLUME: &str = "System/Volumes/Data";
 
 /// Returns whether there is such a Trash.
 pub fn read(collector: &Collector, trash: &Path, volume: &Path) -> bool {
-    let Some(store) = super::open(collector, super::store(trash.into())) else { return false };
+    let Some(store) = listing::open(collector, listing::store(trash.into())) else { return false };
     if trash.read_dir().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
         store.problem(trash, Trouble::NeedsFullDiskAccess);
         return true;

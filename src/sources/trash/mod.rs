@@ -3,17 +3,21 @@
 mod ds_store;
 mod freedesktop;
 mod item;
+mod listing;
 mod macos;
 mod recycle_bin;
 #[cfg(test)]
 mod tests;
 mod volumes;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Collector, Folder, Home, Reporter, Source};
+use super::{Collector, Folder, Home, Source};
 use crate::disk;
-use crate::timeline::{Store, StoreKind};
+
+/// Where Finder puts what is deleted from iCloud Drive, and from a Desktop or Documents kept there.
+const ICLOUD: [&str; 2] =
+    ["Library/Mobile Documents/.Trash", "Library/Mobile Documents/com~apple~CloudDocs/.Trash"];
 
 pub struct Trash;
 
@@ -30,12 +34,15 @@ impl Source for Trash {
         let snaps = snaps.flat_map(|app| disk::children(&app)).map(|it| it.join(".local/share"));
         let flatpaks = disk::children(&home.path.join(".var/app"));
         let mut found = macos::read(collector, &on_macos, Path::new("/"));
+        for trash in ICLOUD {
+            found |= macos::read(collector, &home.path.join(trash), Path::new("/"));
+        }
         for data in [data].into_iter().chain(snaps).chain(flatpaks.map(|app| app.join("data"))) {
             found |= freedesktop::read(collector, &data.join("Trash"), &data);
         }
         if let Some(usual) = volumes::usual(on_linux, on_macos).filter(|it| !found && !it.exists())
         {
-            collector.look_for(store(usual));
+            collector.look_for(listing::store(usual));
         }
         collector.later(|collector| {
             volumes::answering(collector).iter().for_each(|it| read_volume(collector, it))
@@ -57,15 +64,6 @@ fn read_volume(collector: &Collector, volume: &Path) {
     freedesktop::read(collector, &volume.join(format!(".Trash-{user}")), volume);
     freedesktop::read(collector, &volume.join(format!(".Trash/{user}")), volume);
     macos::read(collector, &volume.join(format!(".Trashes/{user}")), volume);
-}
-
-fn store(place: PathBuf) -> Store {
-    Store::new("trash", "Trash", StoreKind::Trash, place)
-}
-
-/// Lists a Trash that exists and has not been reached in another way.
-fn open(collector: &Collector, trash: Store) -> Option<Reporter<'_>> {
-    (trash.place.is_dir() && collector.claim(&trash.place)).then(|| collector.report(trash))
 }
 
 /// Runs the parsers of all three systems.

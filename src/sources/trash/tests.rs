@@ -165,6 +165,26 @@ fn a_trash_that_macos_hides_is_reported_with_its_cure() {
 }
 
 #[test]
+fn an_old_record_that_is_one_byte_short_is_read() {
+    let whole = recycled(1, r"C:\a.txt");
+    let wanted = super::recycle_bin::parse(&whole);
+    assert_eq!((whole.len(), wanted.as_ref().unwrap().0.as_str()), (544, r"C:\a.txt"));
+    assert_eq!(super::recycle_bin::parse(&[&whole[..15], &whole[16..]].concat()), wanted);
+    assert_eq!(super::recycle_bin::parse(&whole[..543]), wanted);
+}
+
+#[test]
+fn the_trash_of_icloud_is_read() {
+    let home = TestHome::new();
+    for trash in super::ICLOUD {
+        home.write(format!("{trash}/chapter.md"), trash);
+    }
+    let mut texts: Vec<_> = home.scan().versions.iter().map(Version::text).collect();
+    texts.sort();
+    assert_eq!(texts, super::ICLOUD);
+}
+
+#[test]
 fn a_volume_that_never_answers_is_left_behind() {
     let hang = |_: &Path| loop {
         std::thread::park();

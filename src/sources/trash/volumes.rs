@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::listing;
 use crate::host::Host;
 use crate::sources::Collector;
 
@@ -22,7 +23,7 @@ pub fn answering(collector: &Collector) -> Vec<PathBuf> {
     let (answering, silent) =
         probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
     for volume in silent {
-        let store = collector.report(super::store(volume.join(".Trash")));
+        let store = collector.report(listing::store(volume.join(".Trash")));
         store.problem(&volume, io::Error::from(io::ErrorKind::TimedOut));
     }
     answering
