@@ -9,6 +9,7 @@ mod content;
 mod demo;
 mod diff;
 mod disk;
+mod document;
 mod guard;
 mod host;
 mod restore;

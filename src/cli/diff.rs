@@ -30,8 +30,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     };
 
     let mut out = io::stdout().lock();
-    let patch =
-        diff::unified([&old, &new], [&old_name, &new_name], out.is_terminal())?.unwrap_or_default();
+    // No patch fits an office document. Its text is given under names that `patch` will not find.
+    let is_document = [&old, &new].iter().any(|side| side.is_extracted() && !side.is_text_file());
+    let label = is_document.then(|| format!("({}) ", say!(context.words, "extracted-text")));
+    let names = [old_name, new_name].map(|name| label.clone().unwrap_or_default() + &name);
+    let as_text = is_document || out.is_terminal();
+    let patch = diff::unified([&old, &new], [&names[0], &names[1]], as_text)?.unwrap_or_default();
     if out.is_terminal() {
         let coloured = context.host.var("NO_COLOR").is_none();
         for line in text::printable_lines(&String::from_utf8_lossy(&patch)).lines() {
@@ -50,6 +54,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let diff = Diff::new(old, new);
     if patch.is_empty() {
         note(&context.words.diff_summary(&diff));
+    }
+    if as_text || !diff.is_extracted() {
+        context.words.extraction(&diff.new).inspect(|extraction| note(extraction));
     }
     diff.asides.iter().for_each(|aside| note(&context.words.aside(aside)));
     Ok(Exit::Done)

@@ -9,7 +9,7 @@ use super::context::print_json;
 use super::listing::{VersionJson, stdout, version_line};
 use super::{Context, Exit, Failure};
 use crate::content::Contents;
-use crate::search::{self, Index, Match, Query, SingleSearch};
+use crate::search::{self, Found, Index, Match, Query, SingleSearch};
 use crate::text;
 use crate::timeline::{Timeline, Version};
 use crate::words::say;
@@ -18,7 +18,7 @@ const LINES_SHOWN: usize = 3;
 
 /// Find versions that contain a text, or whose path does
 ///
-/// Case, accents and runs of white space are ignored.
+/// Case, accents and runs of white space are ignored. Office documents are searched too.
 #[derive(clap::Args)]
 pub struct Args {
     /// A line or a name, as you remember it
@@ -84,7 +84,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let mut out = stdout();
     for found in found {
         let version = &timeline.versions[found.version];
-        let matches = match found.hit {
+        let matches = match &found.hit {
             Some(hit) if found.near => {
                 vec![Match { line: hit.line + 1, text: hit.text.to_string() }]
             }
@@ -95,7 +95,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             .into_iter()
             .map(|found| Match { line: version.line_in_file(found.line), ..found })
             .collect();
-        print(&mut out, context, &timeline, version, (matches, found.near))?;
+        print(&mut out, context, &timeline, version, (matches, &found))?;
     }
     out.flush()?;
     Ok(Exit::Done)
@@ -120,17 +120,20 @@ fn print(
     context: &Context,
     timeline: &Timeline,
     version: &Version,
-    (matches, near): (Vec<Match>, bool),
+    (matches, found): (Vec<Match>, &Found),
 ) -> Result<(), Failure> {
     if context.json {
         return print_json(
             out,
-            &FoundJson { version: VersionJson::new(timeline, version), matches, near },
+            &FoundJson { version: VersionJson::new(timeline, version), matches, near: found.near },
         );
     }
-    let remark =
-        if near { format!("  {}", say!(context.words, "near-match")) } else { String::new() };
-    writeln!(out, "{}{remark}", version_line(context, timeline, version))?;
+    let remarks = [
+        found.near.then(|| say!(context.words, "near-match")),
+        found.is_in_binary().then(|| say!(context.words, "binary-match")),
+    ];
+    let remarks: String = remarks.iter().flatten().flat_map(|remark| ["  ", remark]).collect();
+    writeln!(out, "{}{remarks}", version_line(context, timeline, version))?;
     for Match { line, text } in matches.iter().take(LINES_SHOWN) {
         writeln!(out, "{line:>8}: {}", text::printable(&text.trim().replace('\t', " ")))?;
     }

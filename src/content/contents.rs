@@ -8,13 +8,14 @@ use std::sync::Arc;
 use parking_lot::{Mutex, RwLock};
 
 use super::digest::Digest;
-use super::handle::Content;
+use super::handle::{Content, LOAD_LIMIT};
 use super::in_memory::InMemory;
 use super::line_pool::LinePool;
-use crate::text;
+use crate::document::{self, View};
+use crate::{disk, text};
 
-/// Sees each distinct text once, while it is in memory anyway. This is how search reads.
-pub type TextObserver = Box<dyn Fn(&Content, &str) + Send + Sync>;
+/// Sees each view of each distinct content once, while it is in memory anyway. This is how search reads.
+pub type TextObserver = Box<dyn Fn(&Content, View, &str) + Send + Sync>;
 
 /// All the distinct contents of one scan.
 #[derive(Default)]
@@ -78,8 +79,11 @@ impl Contents {
         content
     }
 
-    /// The whole of a file that is binary or too large to load.
+    /// The whole of a file that is binary or too large to load. It is loaded only for observers.
     pub fn streamed(&self, file: &Path) -> io::Result<Content> {
+        if !self.observers.is_empty() && file.metadata()?.len() <= LOAD_LIMIT {
+            return Ok(self.in_file(&disk::read(file, LOAD_LIMIT)?, file));
+        }
         let (digest, size) = Digest::of_file(file)?;
         let content = self.binary(digest, size);
         content.also_at(file.to_owned());
@@ -97,8 +101,11 @@ impl Contents {
         }
         let text = text::decode(bytes);
         let content = Content::new(digest, bytes.len() as u64, text.as_deref());
-        if let Some(text) = &text {
-            self.observers.iter().for_each(|observer| observer(&content, text));
+        if !self.observers.is_empty() {
+            document::find_in_views(bytes, text.as_deref(), |view, text| {
+                self.observers.iter().for_each(|observer| observer(&content, view, text));
+                None::<()>
+            });
         }
         self.known.lock().entry(digest).or_insert(content).clone()
     }

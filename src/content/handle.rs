@@ -11,6 +11,7 @@ use super::digest::Digest;
 use super::edge_lines::EdgeLines;
 use super::in_memory::InMemory;
 use super::tolerance::Tolerance;
+use crate::document::{self, View};
 use crate::{disk, text};
 
 /// The most that is ever held in memory as one piece. Larger files are streamed, and found by name.
@@ -133,6 +134,12 @@ impl Content {
             };
             if Digest::of(&bytes) == self.digest() { Ok(bytes) } else { Err(LoadError::Changed) }
         })
+    }
+
+    /// Loads the bytes, and shows `find` each view of them until it finds something.
+    pub fn find_in_views<T>(&self, find: impl FnMut(View, &str) -> Option<T>) -> Option<T> {
+        let bytes = self.load().ok()?;
+        document::find_in_views(&bytes, text::decode(&bytes).as_deref(), find)
     }
 
     /// Streams the bytes out, however large. After an error, what was written must not be used.

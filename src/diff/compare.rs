@@ -79,6 +79,11 @@ impl Diff {
         Self { asides: asides(&old, &new), old, new, hunks, identical }
     }
 
+    /// Whether some of the lines are extracted from a document, and are not the file's own.
+    pub fn is_extracted(&self) -> bool {
+        self.old.is_extracted() || self.new.is_extracted()
+    }
+
     pub fn lines_coming(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.new.len()).sum()
     }

@@ -10,7 +10,8 @@ use super::side::{LineEnds, Side};
 impl Diff {
     /// The old side's bytes with only these hunks applied.
     ///
-    /// Lines move as raw bytes, so there is no result unless both sides are in one encoding.
+    /// Lines move as raw bytes, so there is no result unless both sides are in one encoding,
+    /// and none for the extracted text of a document.
     pub fn with_hunks(&self, chosen: &BTreeSet<usize>) -> Option<Vec<u8>> {
         let (old, new) = (RawLines::of(&self.old)?, RawLines::of(&self.new)?);
         if old.encoding != new.encoding && !old.is_ascii && !new.is_ascii {
@@ -57,7 +58,7 @@ struct RawLines<'a> {
 
 impl<'a> RawLines<'a> {
     fn of(side: &'a Side) -> Option<Self> {
-        let bytes = side.bytes.as_deref().filter(|_| side.text().is_some())?;
+        let bytes = side.bytes.as_deref().filter(|_| side.own_text().is_some())?;
         let encoding = side.encoding().map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
         let (mark, body) = bytes.split_at(Encoding::for_bom(bytes).map_or(0, |(_, length)| length));
         let lines: Vec<_> = body.split_inclusive(|&byte| byte == b'\n').collect();

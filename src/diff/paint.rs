@@ -67,7 +67,8 @@ impl Painter {
             .iter()
             .map(|&line| (line, Paint { changed: changed_words(diff, line), ..Paint::default() }))
             .collect();
-        let Some(syntax) = self.syntax_for(file, diff.new.line(0)) else { return paints };
+        let syntax = self.syntax_for(file, diff.new.line(0)).filter(|_| !diff.is_extracted());
+        let Some(syntax) = syntax else { return paints };
         for side in [Line::Old, Line::New] {
             let mut reader = (ParseState::new(syntax), ScopeStack::new());
             let mut next = 0;

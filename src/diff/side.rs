@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use crate::content::{Digest, LOAD_LIMIT, LoadError};
+use crate::document::{self, NoText};
 use crate::timeline::{Mode, Version};
 use crate::{disk, text};
 
@@ -17,6 +18,8 @@ pub struct Side {
     pub mode: Option<Mode>,
     /// Missing only if there are too many to load.
     pub(super) bytes: Option<Vec<u8>>,
+    /// For a document: that `text` was extracted from it, or why it could not be.
+    pub extraction: Option<Result<(), NoText>>,
     text: Option<String>,
     /// Each line's place in the text, without its line end.
     lines: Vec<Range<usize>>,
@@ -31,7 +34,11 @@ pub enum LineEnds {
 
 impl Side {
     pub fn new(bytes: Vec<u8>, mode: Option<Mode>) -> Self {
-        let text = text::decode(&bytes).map(String::from);
+        let (extraction, text) = match document::extract(&bytes) {
+            Some(Ok(text)) => (Some(Ok(())), Some(text)),
+            Some(Err(reason)) => (Some(Err(reason)), None),
+            None => (None, text::decode(&bytes).map(String::from)),
+        };
         let lines =
             text.iter().flat_map(|text| text.split_inclusive('\n')).scan(0, |start, line| {
                 let body = line
@@ -46,6 +53,7 @@ impl Side {
             size: bytes.len() as u64,
             mode,
             lines: lines.collect(),
+            extraction,
             text,
             bytes: Some(bytes),
         }
@@ -89,8 +97,23 @@ impl Side {
         self.bytes.as_deref().filter(|_| self.exists).map(Digest::of)
     }
 
+    /// What is shown. It may be extracted, so it must never be written in the place of the bytes.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
+    }
+
+    pub fn is_extracted(&self) -> bool {
+        self.extraction == Some(Ok(()))
+    }
+
+    /// Whether the bytes are lines of text themselves, as a notebook's are and a Word file's are not.
+    pub fn is_text_file(&self) -> bool {
+        self.text.is_some() && !self.bytes.as_deref().is_some_and(text::is_binary)
+    }
+
+    /// The text, if it is what the bytes spell.
+    pub(super) fn own_text(&self) -> Option<&str> {
+        self.text().filter(|_| !self.is_extracted())
     }
 
     pub fn line_count(&self) -> usize {
@@ -102,7 +125,7 @@ impl Side {
     }
 
     pub(super) fn line_ends(&self) -> Option<LineEnds> {
-        let text = self.text()?;
+        let text = self.own_text()?;
         match (text.matches('\n').count(), text.matches("\r\n").count()) {
             (0, _) => None,
             (_, 0) => Some(LineEnds::Unix),
@@ -114,11 +137,11 @@ impl Side {
     /// The encoding, and whether a byte order mark announces it. An empty file has neither.
     pub(super) fn encoding(&self) -> Option<(&'static Encoding, bool)> {
         let bytes =
-            self.bytes.as_deref().filter(|bytes| !bytes.is_empty() && self.text.is_some())?;
+            self.bytes.as_deref().filter(|bytes| !bytes.is_empty() && self.own_text().is_some())?;
         Some((text::encoding(bytes), Encoding::for_bom(bytes).is_some()))
     }
 
     pub(super) fn ends_in_newline(&self) -> Option<bool> {
-        self.text().filter(|text| !text.is_empty()).map(|text| text.ends_with('\n'))
+        self.own_text().filter(|text| !text.is_empty()).map(|text| text.ends_with('\n'))
     }
 }

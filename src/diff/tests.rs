@@ -49,6 +49,21 @@ fn hunks_are_never_mixed_across_encodings() {
 }
 
 #[test]
+fn extracted_text_is_compared_and_never_written() {
+    let word = Side::new(include_bytes!("../../testdata/documents/pandoc.docx").into(), None);
+    let notebook = r#"{"cells": [{"cell_type": "code", "source": "x = 1"}], "nbformat": 4}"#;
+    let patch = |new| unified([&Side::absent(), new], ["a", "b"], false).unwrap();
+    assert_eq!(patch(&word), None);
+    let notebook = Side::new(notebook.into(), None);
+    assert!(String::from_utf8(patch(&notebook).unwrap()).unwrap().contains("nbformat"));
+    for new in [word, notebook] {
+        let diff = Diff::new(Side::new("other\n".into(), None), new);
+        assert_eq!((diff.hunks.len(), &diff.asides[..]), (1, &[][..]));
+        assert_eq!(diff.with_hunks(&BTreeSet::from([0])), None);
+    }
+}
+
+#[test]
 fn only_the_edited_word_is_emphasised() {
     let diff = diff("let total = price * 2; // sum\n", "let total = price * 3; // sum\n");
     let paints =

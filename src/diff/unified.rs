@@ -10,8 +10,11 @@ use super::side::Side;
 /// A unified diff, or nothing if a side is binary.
 ///
 /// It is of the raw bytes, so that `patch` can apply it, unless `as_text` asks for something to
-/// read or an encoding has no lines of bytes.
+/// read or an encoding has no lines of bytes. Only `as_text` gives the extracted text of documents.
 pub fn unified(sides: [&Side; 2], names: [&str; 2], as_text: bool) -> io::Result<Option<Vec<u8>>> {
+    if !as_text && !sides.iter().all(|side| side.is_text_file()) {
+        return Ok(None);
+    }
     let as_text = as_text
         || sides
             .iter()

@@ -11,6 +11,7 @@ use super::hit::{Hit, Hits};
 use super::near::Near;
 use super::pattern::Pattern;
 use super::query::Query;
+use crate::document::View;
 use crate::timeline::{Fact, Fidelity, Timeline};
 
 /// A version that matches, by its text or else by its name.
@@ -23,12 +24,18 @@ pub struct Found {
 }
 
 impl Found {
+    /// Whether the words were found among the bytes of a file that is not text.
+    pub fn is_in_binary(&self) -> bool {
+        self.hit.as_ref().is_some_and(|hit| hit.view == View::Strings)
+    }
+
     fn is_partial(&self, timeline: &Timeline) -> bool {
         timeline.versions[self.version].fidelity == Fidelity::Partial
     }
 }
 
-/// The versions that match literally: whole copies before partial ones, and the newest first.
+/// The versions that match literally: whole copies, partial ones, then binary files, and within
+/// each the newest first.
 pub fn literal(timeline: &Timeline, pattern: &dyn Pattern, hits: &Hits) -> Vec<Found> {
     let files = files_called(timeline, |path| pattern.is_in_path(path));
     let found = timeline.versions.iter().enumerate().filter_map(|(place, version)| {
@@ -40,7 +47,7 @@ pub fn literal(timeline: &Timeline, pattern: &dyn Pattern, hits: &Hits) -> Vec<F
         (hit.is_some() || is_called()).then_some(Found { version: place, hit, near: false })
     });
     let mut found: Vec<_> = found.collect();
-    found.sort_by_key(|found| found.is_partial(timeline));
+    found.sort_by_key(|found| (found.is_in_binary(), found.is_partial(timeline)));
     found
 }
 
@@ -61,7 +68,9 @@ pub fn near(timeline: &Timeline, query: &Query, hits: &Hits, literal: &[Found]) 
             Some((nearness, Found { version: place, hit, near: true }))
         })
         .collect();
-    found.sort_by_key(|(nearness, found)| (Reverse(*nearness), found.is_partial(timeline)));
+    found.sort_by_key(|(nearness, found)| {
+        (found.is_in_binary(), Reverse(*nearness), found.is_partial(timeline))
+    });
     found.into_iter().map(|(_, found)| found).collect()
 }
 

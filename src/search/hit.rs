@@ -5,10 +5,12 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use crate::content::Digest;
+use crate::document::View;
 
 /// The line on which a text matches best.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
+    pub view: View,
     /// Counted from 0.
     pub line: usize,
     pub text: Arc<str>,

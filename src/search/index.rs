@@ -17,7 +17,7 @@ use super::pattern::Pattern;
 use super::query::Query;
 use super::snippet::snippet;
 use crate::content::{Content, Digest, LineNumber, LinePool, Lines, TextObserver};
-use crate::text;
+use crate::document::View;
 
 /// Texts that arrive after this many bytes are in use are read from their stores for each search.
 const BUDGET: usize = 320 << 20;
@@ -37,8 +37,9 @@ struct Texts {
     folded: String,
     folded_ends: Vec<usize>,
     /// A second scan meets the same texts again.
-    known: HashSet<Digest>,
-    pooled: Vec<(Digest, Box<[LineNumber]>)>,
+    known: HashSet<(Digest, View)>,
+    /// Of the views of one content, the best comes first. Searches go backwards, so it wins.
+    pooled: Vec<(Digest, View, Box<[LineNumber]>)>,
     pooled_lines: usize,
     unpooled: Vec<Content>,
 }
@@ -57,13 +58,13 @@ impl Index {
     /// Fills the index as a scan goes by.
     pub fn observer(self: &Arc<Self>) -> TextObserver {
         let index = self.clone();
-        Box::new(move |content, text| index.add(content, text))
+        Box::new(move |content, view, text| index.add(content, view, text))
     }
 
-    fn add(&self, content: &Content, text: &str) {
+    fn add(&self, content: &Content, view: View, text: &str) {
         let lines = Lines::of(text.as_bytes());
         let texts = &mut *self.texts.write();
-        if !texts.known.insert(content.digest()) {
+        if !texts.known.insert((content.digest(), view)) {
             return;
         }
         if (texts.folded.len() + text.len()) * 2
@@ -75,7 +76,7 @@ impl Index {
         }
         let lines = texts.pool.add(lines);
         texts.pooled_lines += lines.len();
-        texts.pooled.push((content.digest(), lines));
+        texts.pooled.push((content.digest(), view, lines));
         for new in texts.folded_ends.len()..texts.pool.len() {
             fold_onto(
                 &mut texts.folded,
@@ -91,14 +92,14 @@ impl Index {
         let texts = self.texts.read();
         let may_open = texts.lines_that_may_open(&query.folded);
         let mut shown = HashMap::new();
-        let first_matches = texts.pooled.iter().filter_map(|(digest, lines)| {
+        let first_matches = texts.pooled.iter().rev().filter_map(|&(digest, view, ref lines)| {
             let opens = |&at: &usize| {
                 may_open[lines[at] as usize] && texts.opens(&lines[at..], &query.folded)
             };
             let at = (0..lines.len()).find(opens)?;
             let text: &Arc<str> =
                 shown.entry(lines[at]).or_insert_with(|| texts.snippet(lines[at], query));
-            Some((*digest, Hit { line: at, text: text.clone(), nearness: None }))
+            Some((digest, Hit { view, line: at, text: text.clone(), nearness: None }))
         });
         first_matches.collect()
     }
@@ -107,8 +108,10 @@ impl Index {
     pub fn literal_on_disk(&self, query: &Query, wanted: impl Fn() -> bool) -> Hits {
         let unpooled = self.texts.read().unpooled.clone();
         let first_match = |content: &Content| {
-            let bytes = content.load().ok()?;
-            Some((content.digest(), query.first_hit(&text::decode(&bytes)?)?))
+            Some((
+                content.digest(),
+                content.find_in_views(|view, text| query.first_hit(view, text))?,
+            ))
         };
         unpooled.iter().take_while(|_| wanted()).filter_map(first_match).collect()
     }
@@ -134,13 +137,18 @@ impl Index {
         for &(score, line) in scored.iter().take(NEAR_LINES) {
             nearness[line as usize] = score;
         }
-        let nearest_lines = texts.pooled.iter().filter_map(|(digest, lines)| {
+        let nearest_lines = texts.pooled.iter().rev().filter_map(|&(digest, view, ref lines)| {
             let scores = lines.iter().map(|&line| nearness[line as usize]).enumerate();
             let (at, score) =
                 scores.filter(|&(_, score)| score > 0).rev().max_by_key(|&(_, score)| score)?;
             Some((
-                *digest,
-                Hit { line: at, text: texts.snippet(lines[at], query), nearness: Some(score) },
+                digest,
+                Hit {
+                    view,
+                    line: at,
+                    text: texts.snippet(lines[at], query),
+                    nearness: Some(score),
+                },
             ))
         });
         nearest_lines.collect()

@@ -16,6 +16,6 @@ mod tests;
 pub use found::{Found, literal, near};
 pub use index::Index;
 pub use names::{namesakes, within};
-pub use pattern::{Match, Pattern};
+pub use pattern::Match;
 pub use query::Query;
 pub use single::SingleSearch;

@@ -8,6 +8,7 @@ use super::fold::fold;
 use super::hit::Hit;
 use super::query::Query;
 use super::snippet::{around, snippet};
+use crate::document::View;
 use crate::timeline::Version;
 
 /// A line on which a match starts. A long one is cut down to the match.
@@ -35,9 +36,9 @@ pub trait Pattern: Send + Sync {
             || version.label.as_ref().is_some_and(|label| self.is_in_label(label))
     }
 
-    fn first_hit(&self, text: &str) -> Option<Hit> {
+    fn first_hit(&self, view: View, text: &str) -> Option<Hit> {
         let Match { line, text } = self.matches(text).next()?;
-        Some(Hit { line: line - 1, text: text.into(), nearness: None })
+        Some(Hit { view, line: line - 1, text: text.into(), nearness: None })
     }
 }
 

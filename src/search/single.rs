@@ -8,7 +8,6 @@ use super::found::{self, Found};
 use super::hit::Hits;
 use super::pattern::{Match, Pattern};
 use crate::content::{Content, TextObserver};
-use crate::text;
 use crate::timeline::Timeline;
 
 pub struct SingleSearch {
@@ -23,9 +22,9 @@ impl SingleSearch {
 
     pub fn observer(self: &Arc<Self>) -> TextObserver {
         let search = self.clone();
-        Box::new(move |content, text| {
-            if let Some(hit) = search.pattern.first_hit(text) {
-                search.hits.lock().insert(content.digest(), hit);
+        Box::new(move |content, view, text| {
+            if let Some(hit) = search.pattern.first_hit(view, text) {
+                search.hits.lock().entry(content.digest()).or_insert(hit);
             }
         })
     }
@@ -36,8 +35,9 @@ impl SingleSearch {
 
     /// All the matching lines of a text, which is loaded again for them.
     pub fn matches(&self, content: &Content) -> Vec<Match> {
-        let bytes = content.load().ok();
-        let text = bytes.as_deref().and_then(text::decode);
-        text.iter().flat_map(|text| self.pattern.matches(text)).collect()
+        let matches = |_, text: &str| {
+            Some(Vec::from_iter(self.pattern.matches(text))).filter(|it| !it.is_empty())
+        };
+        content.find_in_views(matches).unwrap_or_default()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{Words, say};
 use crate::content::LoadError;
-use crate::diff::{Aside, Diff, LineEnds};
+use crate::diff::{Aside, Diff, LineEnds, Side};
+use crate::document::{NoText, UNPACKED_LIMIT};
 use crate::timeline::{CopyKind, Mode, Timeline, Version};
 
 impl Words {
@@ -85,6 +86,18 @@ impl Words {
             (true, Some(_)) if diff.hunks.is_empty() => say!(self, "diff-same-lines"),
             (true, Some(_)) => say!(self, "diff-lines", coming = coming, going = going),
         }
+    }
+
+    /// What to say beside a document: that its text is extracted, or why there is none.
+    pub fn extraction(&self, side: &Side) -> Option<String> {
+        Some(match side.extraction? {
+            Ok(()) => say!(self, "document-extracted"),
+            Err(NoText::Encrypted) => say!(self, "document-encrypted"),
+            Err(NoText::Damaged) => say!(self, "document-damaged"),
+            Err(NoText::TooLarge) => {
+                say!(self, "document-too-large", limit = self.size(UNPACKED_LIMIT))
+            }
+        })
     }
 
     pub fn aside(&self, aside: &Aside) -> String {

@@ -15,6 +15,7 @@ const SIZE: (u16, u16) = (24, 80);
 const PATIENCE: Duration = Duration::from_secs(60);
 const ENTER: &str = "\r";
 const ESCAPE: &str = "\x1b";
+const RIGHT: &str = "\x1b[C";
 const UNDO: &str = "\x1a";
 const QUIT: &str = "\x03";
 
@@ -150,6 +151,20 @@ fn a_remembered_line_brings_an_overwritten_file_back_and_undo_reverses_that() {
     assert_eq!(home.read(file), damage);
     app.press(QUIT);
     app.assert_ends_and_gives_the_terminal_back();
+}
+
+#[test]
+fn a_word_file_in_the_trash_is_found_by_a_sentence_previewed_and_restored() {
+    let home = TestHome::new();
+    home.trash("thesis.docx", crate::documents::WORD);
+    let mut app = App::open(&home, &["tensor contraction of both"]);
+    app.wait_for("This is extracted text");
+    app.wait_for("Notation");
+    app.press(ENTER);
+    app.wait_for("Nothing is writing there");
+    app.press(&format!("{RIGHT}{ENTER}"));
+    app.wait_for("Done");
+    assert_eq!(std::fs::read(home.path("thesis.docx")).unwrap(), crate::documents::WORD);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod app;
 mod commands;
 mod damage;
 mod demo;
+mod documents;
 mod guard;
 mod languages;
 mod layout;

@@ -69,6 +69,12 @@ diff-replaces-binary = { $lines ->
     [one] 1 line
    *[other] { $lines } lines
 } would replace { $old } that is not text.
+binary-match = in a binary file
+extracted-text = extracted text
+document-extracted = This is extracted text. A restore brings back the whole original file.
+document-encrypted = No preview: this document is protected by a password. It can still be restored.
+document-damaged = No preview: this document is damaged. It can still be restored as it is.
+document-too-large = No preview: this document unpacks to more than { $limit }. It can still be restored.
 aside-line-ends = Line endings change from { $old } to { $new }.
 aside-encoding = The encoding changes from { $old } to { $new }.
 aside-mark-added = An invisible encoding mark (BOM) is added.

@@ -63,6 +63,7 @@ tick-nameless = This copy has no known place, so it is restored by itself: press
 order-no-copies = There is no copy here to bring back.
 changes-not-of-disk = Single changes can be restored only from a complete copy, compared with the file on disk.
 changes-encoding = These two use different encodings, so their lines cannot be mixed safely. Restore the whole file, or copy the lines with Ctrl+Y.
+changes-of-document = This is text extracted from a document, so single changes cannot be put back. Restore the whole file, or copy the lines with Ctrl+Y.
 changes-outdated = The file has changed since you ticked these changes. Press Ctrl+R and tick them again.
 copy-done = { $lines ->
     [one] 1 line was

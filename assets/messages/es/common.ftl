@@ -72,6 +72,12 @@ diff-replaces-binary = { $lines ->
     [one] 1 línea reemplazaría
    *[other] { $lines } líneas reemplazarían
 } un archivo de { $old } que no es texto.
+binary-match = en un archivo binario
+extracted-text = texto extraído
+document-extracted = Esto es texto extraído. Al restaurar vuelve el archivo original completo.
+document-encrypted = Sin vista previa: este documento está protegido con contraseña. Aun así se puede restaurar.
+document-damaged = Sin vista previa: este documento está dañado. Aun así se puede restaurar tal como está.
+document-too-large = Sin vista previa: descomprimido, este documento ocupa más de { $limit }. Aun así se puede restaurar.
 aside-line-ends = Los saltos de línea pasan de { $old } a { $new }.
 aside-encoding = La codificación pasa de { $old } a { $new }.
 aside-mark-added = Se añade una marca invisible de codificación (BOM).

@@ -68,6 +68,7 @@ tick-nameless = No se sabe dónde iba esta copia, así que se restaura por separ
 order-no-copies = Aquí no hay ninguna copia que recuperar.
 changes-not-of-disk = Solo se pueden restaurar cambios sueltos desde una copia completa, comparada con el archivo en disco.
 changes-encoding = Sus codificaciones son distintas, así que no es seguro mezclar sus líneas. Restaura el archivo entero o copia las líneas con Ctrl+Y.
+changes-of-document = Este texto se extrajo de un documento, así que no se pueden recuperar cambios sueltos. Restaura el archivo entero o copia las líneas con Ctrl+Y.
 changes-outdated = El archivo cambió después de que marcaras estos cambios. Pulsa Ctrl+R y vuelve a marcarlos.
 copy-done = { $lines ->
     [one] Se envió 1 línea

@@ -53,6 +53,7 @@ tick-nameless = 이 사본은 원래 위치를 몰라 따로 복원해야 합니
 order-no-copies = 여기에는 복원할 사본이 없습니다.
 changes-not-of-disk = 일부 변경만 복원하려면 온전한 사본을 지금 파일과 비교하고 있어야 합니다.
 changes-encoding = 두 파일의 인코딩이 달라 줄을 안전하게 섞을 수 없습니다. 파일 전체를 복원하거나 Ctrl+Y로 줄을 복사하세요.
+changes-of-document = 문서에서 추출한 텍스트라 일부 변경만 복원할 수는 없습니다. 파일 전체를 복원하거나 Ctrl+Y로 줄을 복사하세요.
 changes-outdated = 변경을 체크한 뒤에 파일이 바뀌었습니다. Ctrl+R을 누르고 다시 체크하세요.
 copy-done = { $lines }줄을 클립보드로 보냈습니다. 터미널이 이를 허용하지 않으면 Ctrl+S로 사본을 저장하세요.
 copy-nothing = 이 변경에는 돌아오는 줄이 없어 복사할 것이 없습니다.

@@ -132,6 +132,9 @@ fn changes(
     let comparable = subject.base.is_none() && version.fidelity != Fidelity::Partial;
     let path = version.path.clone().filter(|path| comparable && path.is_absolute());
     let path = path.ok_or_else(|| say!(state.words, "changes-not-of-disk"))?;
+    if diff.is_extracted() {
+        return Err(say!(state.words, "changes-of-document"));
+    }
     let result = diff.with_hunks(ticked).ok_or_else(|| say!(state.words, "changes-encoding"))?;
     Ok(Order::Changes {
         version,

@@ -80,6 +80,9 @@ fn summary(state: &State, preview: &Preview, width: usize) -> Vec<Line<'static>>
         Span::styled(fit::start(&origin, width.saturating_sub(quality.width())), theme.faint());
     lines.push(Line::from(vec![quality, origin]));
 
+    if let Some(extraction) = words.extraction(&preview.diff.new) {
+        lines.extend(wrap(&extraction, theme.caution()));
+    }
     if version.path.is_none() && version.guessed_paths.len() > 1 {
         let guesses: Vec<_> = version.guessed_paths.iter().map(|guess| words.path(guess)).collect();
         lines.extend(wrap(&say!(words, "guesses", paths = guesses.join(", ")), theme.caution()));

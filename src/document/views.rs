@@ -1,0 +1,47 @@
+//! The ways in which some bytes can be read as text.
+
+use super::no_text::NoText;
+use super::{notebook, office};
+
+/// Shorter runs of printable bytes turn up by chance in every picture.
+const SHORTEST_STRING: usize = 6;
+
+/// Better sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum View {
+    /// The paragraphs of a document, or the cells of a notebook.
+    Extracted,
+    /// What the bytes spell.
+    Plain,
+    /// The runs of text in a binary file, one a line.
+    Strings,
+}
+
+/// The text of a document. There is no answer for bytes that are not one.
+pub fn extract(bytes: &[u8]) -> Option<Result<String, NoText>> {
+    office::text(bytes).or_else(|| notebook::cells(bytes).map(Ok))
+}
+
+/// Shows `find` each view of the bytes, the best first, until it finds something.
+///
+/// `decoded` is what [`crate::text::decode`] makes of them, which callers tend to have at hand.
+pub fn find_in_views<T>(
+    bytes: &[u8],
+    decoded: Option<&str>,
+    mut find: impl FnMut(View, &str) -> Option<T>,
+) -> Option<T> {
+    let extracted = extract(bytes).and_then(Result::ok);
+    extracted.as_ref().and_then(|text| find(View::Extracted, text)).or_else(|| match decoded {
+        Some(text) => find(View::Plain, text),
+        // All that shows of a packed document is the names of its parts.
+        None if extracted.is_some() => None,
+        None => find(View::Strings, &strings(bytes)),
+    })
+}
+
+fn strings(bytes: &[u8]) -> String {
+    let runs = bytes.split(|&byte| byte.is_ascii_control() && byte != b'\t');
+    let runs = runs.filter(|run| run.len() >= SHORTEST_STRING).flat_map(<[u8]>::utf8_chunks);
+    let runs = runs.map(|chunk| chunk.valid()).filter(|run| run.len() >= SHORTEST_STRING);
+    runs.flat_map(|run| [run, "\n"]).collect()
+}
