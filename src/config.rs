@@ -130,6 +130,8 @@ pub enum ConfigError {
     Unreadable(#[from] io::Error),
     #[error(transparent)]
     Invalid(#[from] toml::de::Error),
+    #[error("it is not saved as UTF-8")]
+    NotUtf8,
     #[error("format {0} needs a newer unlose")]
     NewerFormat(u32),
 }
@@ -144,7 +146,7 @@ impl Config {
             Err(error) if disk::is_absent(&error) => return Ok(Self::default()),
             bytes => bytes?,
         };
-        let text = text::decode(&bytes).ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
+        let text = text::decode_unicode(&bytes).ok_or(ConfigError::NotUtf8)?;
         if let Some(format) = toml::from_str::<Versioned>(&text)?.format.filter(|&it| it > FORMAT) {
             return Err(ConfigError::NewerFormat(format));
         }
@@ -188,6 +190,13 @@ mod tests {
             home.write(FILE, bytes);
             assert_eq!(Config::load(&home.host()).unwrap().vault.place, Some(home.path("금고")));
         }
+    }
+
+    #[test]
+    fn a_place_in_a_legacy_encoding_is_refused_and_not_guessed() {
+        let home = TestHome::new();
+        home.write(FILE, encoding_rs::EUC_KR.encode("vault.place = '~/금고'").0);
+        assert!(matches!(Config::load(&home.host()), Err(ConfigError::NotUtf8)));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Text as a view of bytes, for searching and showing. Nothing that is restored passes through here.
 
 use std::borrow::Cow;
+use std::str::Utf8Chunk;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -14,28 +15,40 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     Encoding::for_bom(start).is_none() && memchr::memchr(0, start).is_some()
 }
 
-/// The text that the bytes spell, without any byte order mark. Binary files have none.
+/// The text of one of the user's files, without any byte order mark. Binary files have none.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     (!is_binary(bytes)).then(|| encoding(bytes).decode(bytes).0)
 }
 
-/// The encoding that [`decode`] reads the bytes in.
-pub fn encoding(bytes: &[u8]) -> &'static Encoding {
-    match Encoding::for_bom(bytes) {
-        Some((announced, _)) => announced,
-        None if Encoding::utf8_valid_up_to(bytes) == bytes.len() => encoding_rs::UTF_8,
-        None => guess_encoding(bytes),
-    }
+/// The text of JSON or TOML, which is UTF-8 unless a byte order mark says otherwise. Nothing is
+/// guessed, so bytes that spell no such text give none.
+pub fn decode_unicode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then_some(text)
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let ascii = Encoding::ascii_valid_up_to(bytes);
-    let telling = &bytes[ascii.saturating_sub(16)..];
+/// The encoding that [`decode`] reads the bytes in.
+pub fn encoding(bytes: &[u8]) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
+    }
+    if is_mostly_utf8(bytes) {
+        return encoding_rs::UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // A file cut off in the middle of a character keeps its encoding, if it had shown one by then.
-    let ends_whole = ascii + 1 == bytes.len();
-    detector.feed(&telling[..telling.len().min(GUESS_LENGTH)], ends_whole);
-    detector.guess(None, Utf8Detection::Allow)
+    let length = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESS_LENGTH);
+    detector.feed(&bytes[..length], false);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// The detector cannot be asked this: it rules UTF-8 out for a single stray byte.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let surplus = |chunk: Utf8Chunk| {
+        let letters = chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
+        letters.cast_signed() - isize::from(!chunk.invalid().is_empty())
+    };
+    Encoding::utf8_valid_up_to(bytes) == bytes.len()
+        || bytes.utf8_chunks().map(surplus).sum::<isize>() >= 0
 }
 
 /// One line that a terminal will show and not obey: control characters become pictures of themselves.
@@ -81,6 +94,14 @@ mod tests {
         assert_eq!(decode(b"un caf\xe9").unwrap(), "un café");
         assert_eq!(decode(&"año €".as_bytes()[..6]).unwrap(), "año \u{fffd}");
         assert_eq!(decode(b"\x89PNG\0\0"), None);
+    }
+
+    #[test]
+    fn a_stray_byte_costs_only_itself() {
+        let bytes = ["금요일 오후로\n".as_bytes(), b"\xff", "\nel año\n".as_bytes()].concat();
+        assert_eq!(decode(&bytes).unwrap(), "금요일 오후로\n\u{fffd}\nel año\n");
+        assert_eq!(decode(b"a\xc3\xb1o \xff").unwrap(), "año \u{fffd}");
+        assert_eq!(decode_unicode(&bytes), None);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
+use unicode_normalization::UnicodeNormalization;
 
 use super::time::DayMeans;
 use super::{Context, Failure};
@@ -143,7 +144,8 @@ fn glob(pattern: &str, host: &Host, words: &Words) -> Result<GlobMatcher, Failur
     } else {
         Path::new("**").join(path)
     };
-    let glob = GlobBuilder::new(placed.to_string_lossy().trim_end_matches('/'))
+    let composed = String::from_iter(placed.to_string_lossy().nfc());
+    let glob = GlobBuilder::new(composed.trim_end_matches('/'))
         .literal_separator(true)
         .case_insensitive(true)
         .build();

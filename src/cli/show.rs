@@ -29,10 +29,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             }
         }
     } else {
-        version.content.write_to(&mut out).map_err(|error| match error {
-            LoadError::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                Failure::Output(error)
-            }
+        let mut output = Output { out: &mut out, has_failed: false };
+        version.content.write_to(&mut output).map_err(|error| match error {
+            LoadError::Io(error) if output.has_failed => Failure::Output(error),
             error => context.unloadable(&error),
         })?;
     }
@@ -41,4 +40,20 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         note(&say!(context.words, "show-not-exact", quality = context.words.quality(version)));
     }
     Ok(Exit::Done)
+}
+
+/// Tells a failure to write from a failure to read the copy, which look alike.
+struct Output<W> {
+    out: W,
+    has_failed: bool,
+}
+
+impl<W: Write> Write for Output<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes).map(|()| bytes.len()).inspect_err(|_| self.has_failed = true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }

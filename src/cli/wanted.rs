@@ -1,15 +1,20 @@
 //! What `restore` and `save` are asked for: one version, or a folder.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use super::context::note;
 use super::time::DayMeans;
 use super::{Context, Failure};
-use crate::disk;
 use crate::restore::Request;
 use crate::timeline::{self, Id, IdError, Timeline, Version};
 use crate::words::say;
+use crate::{disk, search};
+
+/// Among many versions, a name up to this long starts some id more often than not.
+const LONGEST_CHANCE_MATCH: usize = 3;
 
 #[derive(clap::Args)]
 pub struct WantedArgs {
@@ -36,7 +41,8 @@ impl WantedArgs {
         // A name such as `drafts` could start an id, so only a long one is taken for an id first.
         let is_surely_id =
             id.is_some_and(|id| id.len() >= Id::FOR_BYTES && timeline.find(id).is_ok());
-        let folder = recorded_spelling(&place, &timeline);
+        let folder =
+            if is_surely_id { None } else { recorded_spelling(&place, &timeline, context)? };
         let Some(id) = id.filter(|_| is_surely_id || (folder.is_none() && !place.exists())) else {
             let request = request(&folder.unwrap_or(place), at, &timeline, context)?;
             return Ok((timeline, Wanted::Folder(request)));
@@ -49,6 +55,9 @@ impl WantedArgs {
             return Err(Failure::error(say!(words, "unknown-id-or-place", id = id, path = path)));
         }
         let version = context.version(&timeline, id)?.clone();
+        if id.len() < Id::FOR_BYTES {
+            check_short_id(id, &version, &place, context)?;
+        }
         if at.is_some() {
             return Err(Failure::error(say!(context.words, "restore-at-needs-folder", id = id)));
         }
@@ -56,12 +65,59 @@ impl WantedArgs {
     }
 }
 
-/// The folder as the stores know it, which may be with its links followed.
-fn recorded_spelling(place: &Path, timeline: &Timeline) -> Option<PathBuf> {
+/// A short id may be the name of a deleted folder, of which no store happens to have a copy.
+fn check_short_id(
+    id: &str,
+    version: &Version,
+    place: &Path,
+    context: &Context,
+) -> Result<(), Failure> {
+    let words = &context.words;
+    let file = version.likely_paths().next();
+    let is_near = file.is_some_and(|file| file.starts_with(&context.host.cwd));
+    let (path, full) = (words.full_path(place), version.id.as_str());
+    if id.len() <= LONGEST_CHANCE_MATCH && !is_near {
+        return Err(Failure::error(say!(
+            words,
+            "short-id-refused",
+            path = path,
+            id = id,
+            full = full
+        )));
+    }
+    note(&say!(words, "short-id-taken", path = path, id = id, full = full));
+    Ok(())
+}
+
+/// The folder as the stores know it: as typed, with its links followed, or else in the letter case
+/// and Unicode form that was recorded.
+fn recorded_spelling(
+    place: &Path,
+    timeline: &Timeline,
+    context: &Context,
+) -> Result<Option<PathBuf>, Failure> {
     let guesses = || timeline.versions.iter().flat_map(|version| &version.guessed_paths);
     let known = || timeline.paths().chain(guesses().map(PathBuf::as_path));
-    let mut spellings = [place.to_owned(), disk::real(place)].into_iter();
-    spellings.find(|folder| known().any(|path| path.starts_with(folder)))
+    let typed = [place.to_owned(), disk::real(place)];
+    if let Some(folder) = typed.iter().find(|folder| known().any(|path| path.starts_with(folder))) {
+        return Ok(Some(folder.clone()));
+    }
+    let mut alike = BTreeSet::new();
+    for folder in &typed {
+        let (is_within, depth) = (search::within(folder), folder.components().count());
+        let paths = known().filter(|path| is_within(path));
+        alike.extend(paths.map(|path| PathBuf::from_iter(path.components().take(depth))));
+    }
+    // A folder that exists is the one meant, whatever its neighbours are called.
+    if place.exists() {
+        alike.retain(|folder| disk::real(folder) == typed[1]);
+    }
+    if alike.len() > 1 {
+        let words = &context.words;
+        let places: Vec<_> = alike.iter().map(|folder| words.full_path(folder)).collect();
+        return Err(Failure::error(say!(words, "ambiguous-place", places = places.join(", "))));
+    }
+    Ok(alike.pop_first())
 }
 
 fn request(

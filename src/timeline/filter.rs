@@ -1,9 +1,10 @@
 //! Narrowing the timeline by time, store and path.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 use jiff::Timestamp;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Event, Loss, Timeline, Version};
 
@@ -13,7 +14,7 @@ pub struct Filter {
     pub until: Option<Timestamp>,
     /// Beginnings of source names. Any one will do.
     pub sources: Vec<String>,
-    /// Patterns for the file or a folder above it. Any one will do.
+    /// Patterns for the file or a folder above it, with accents and syllables composed. Any one will do.
     pub paths: Vec<GlobMatcher>,
 }
 
@@ -53,8 +54,11 @@ impl Filter {
     }
 
     pub fn admits_path(&self, path: &Path) -> bool {
-        self.paths.is_empty()
-            || self.paths.iter().any(|glob| path.ancestors().any(|part| glob.is_match(part)))
+        if self.paths.is_empty() {
+            return true;
+        }
+        let composed = PathBuf::from(String::from_iter(path.to_string_lossy().nfc()));
+        self.paths.iter().any(|glob| composed.ancestors().any(|part| glob.is_match(part)))
     }
 
     fn admits_time(&self, time: Timestamp) -> bool {

@@ -49,6 +49,43 @@ fn without_a_terminal_a_restore_and_its_undo_each_take_their_token() {
 }
 
 #[test]
+fn a_folder_is_found_in_another_letter_case_or_unicode_form() {
+    let home = TestHome::new();
+    home.write("w/Cafe\u{301} Notes/a.md", "mine\n");
+    home.sh("cd w; git init -q; git config core.precomposeUnicode false; git add -A; rm -r Caf*");
+    for typed in ["w/Caf\u{e9} Notes", "w/CAF\u{c9} notes"] {
+        let (code, plan) = run(&home, &["restore", typed, "--dry-run"]);
+        let path = json!(home.path("w/Cafe\u{301} Notes/a.md"));
+        assert_eq!((code, &plan["files"][0]["path"]), (0, &path), "{typed}");
+    }
+    assert_eq!(run(&home, &["list", "--path", "caf\u{e9}*"]).0, 0);
+}
+
+#[test]
+fn a_short_name_is_not_silently_taken_for_the_id_of_a_file_elsewhere() {
+    let (home, id) = accident();
+    home.sh("mkdir other");
+    let restore = |typed: &str| {
+        let mut command = home.unlose(&["restore", typed, "--dry-run"]);
+        let output = command.current_dir(home.path("other")).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(said.contains(&format!("other/{typed}")) && said.contains(&id), "{said}");
+        output.status.code()
+    };
+    assert_eq!((restore(&id[..3]), restore(&id[..6])), (Some(2), Some(0)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn showing_onto_a_full_disk_blames_the_output() {
+    let (home, id) = accident();
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = home.unlose(&["show", &id]).stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(output.stderr.starts_with(b"The output could not be written"), "{output:?}");
+}
+
+#[test]
 fn a_stale_token_is_refused() {
     let (home, id) = accident();
     let (_, plan) = run(&home, &["restore", &id, "--dry-run"]);
