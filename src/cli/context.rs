@@ -16,6 +16,7 @@ use crate::host::Host;
 use crate::scan::Scan;
 use crate::search;
 use crate::timeline::{Filter, IdError, Timeline, Trouble, Version};
+use crate::vault::{Vault, VaultError};
 use crate::words::{Words, say};
 
 /// How long the deep pass over old history may take without `--deep`.
@@ -108,11 +109,13 @@ impl Context {
         timeline: &Timeline,
         place: Option<&Path>,
     ) -> Failure {
-        let headline = match place.filter(|place| is_unknown(place, timeline)) {
+        let unreached = Vault::out_of_reach(&self.host).map(VaultError::OutOfReach);
+        let headline = match place.filter(|it| unreached.is_none() && is_unknown(it, timeline)) {
             Some(place) => say!(self.words, "unknown-place", path = self.words.full_path(place)),
             None => headline,
         };
         let mut page = vec![headline];
+        page.extend(unreached.map(|error| self.words.vault_error(&error)));
         page.extend(self.unknown_sources(timeline));
         if self.filter.is_set() {
             page.push(say!(self.words, "filters-apply"));

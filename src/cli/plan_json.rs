@@ -95,7 +95,7 @@ impl<'a> PlanJson<'a> {
         }
     }
 
-    pub fn with_cleanup(self, Cleanup { late_writes, leftovers }: &'a Cleanup) -> Self {
+    pub fn with_cleanup(self, Cleanup { late_writes, leftovers, .. }: &'a Cleanup) -> Self {
         let late = |(path, id): &'a (PathBuf, Id)| LateWrite { path: text(path), id: id.as_str() };
         Self {
             late_writes: late_writes.iter().map(late).collect(),

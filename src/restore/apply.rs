@@ -11,7 +11,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use super::cleanup::clean_up;
+use super::cleanup::{When, clean_up};
 use super::swap::{Renames, TempNames};
 use super::{Cause, Cleanup, Cleared, FileData, Gate, Observer, Plan, Progress, Purpose};
 use super::{Receipt, Refusal, Row, Step, Stopped, Written, undo, write};
@@ -21,7 +21,7 @@ use crate::host::Host;
 use crate::timeline::Id;
 use crate::vault::journal::{Change, Entry, EntryFile, FileState, Stage};
 use crate::vault::stored::Fidelity;
-use crate::vault::{BatchWriter, Occasion, Record, Vault, VaultError, Why, durable};
+use crate::vault::{self, BatchWriter, Occasion, Record, Vault, VaultError, Why, durable};
 
 /// How long to wait for another restore to end.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
@@ -45,7 +45,11 @@ impl Cleared {
         let mut run = Run::new(&plan, &gate.host, observer)?;
         run.begin()?;
         let outcome = run.write(&gate, renames);
-        run.end(outcome, gate.watch)
+        let outcome = run.end(outcome, gate.watch);
+        if outcome.is_ok() {
+            vault::prune_during_recovery(&gate.host);
+        }
+        outcome
     }
 }
 
@@ -74,7 +78,7 @@ impl<'a> Run<'a> {
                 if entry_file.read().ok().as_ref() != Some(entry) {
                     return Err(Refusal::AlreadySettled.into());
                 }
-                cleanup = clean_up(entry_file, entry, host, Duration::ZERO);
+                cleanup = clean_up(entry_file, entry, host, When::Later);
                 (entry_file.clone(), entry.clone())
             }
             None => new_entry(&rows, host)?,
@@ -203,10 +207,11 @@ impl<'a> Run<'a> {
         // Whatever fails from here on, the files are as they are and the next run sees to the rest.
         let _ = self.announce(Step::Tidy, 0);
         let _ = self.record_written();
-        let Cleanup { late_writes, leftovers } =
-            clean_up(&self.entry_file, &self.entry, self.host, patience);
+        let Cleanup { late_writes, leftovers, is_unchecked } =
+            clean_up(&self.entry_file, &self.entry, self.host, When::AfterWriting(patience));
         self.cleanup.late_writes.extend(late_writes);
         self.cleanup.leftovers = leftovers;
+        self.cleanup.is_unchecked = is_unchecked;
 
         let arrived = matches!(outcome, Ok(()) | Err(Cause::ReadBack(_)));
         let is_restored = match self.found_at {
@@ -307,7 +312,7 @@ fn clean_up_earlier(current: &EntryFile, host: &Host) {
         it != current && matches!(it.stage, Stage::DoneWithLeftovers | Stage::UndoneWithLeftovers)
     }) {
         let cleaned =
-            entry_file.read().map(|entry| clean_up(&entry_file, &entry, host, Duration::ZERO));
+            entry_file.read().map(|entry| clean_up(&entry_file, &entry, host, When::Later));
         if cleaned.is_ok_and(|cleanup| cleanup.leftovers.is_empty()) {
             let _ = if entry_file.stage == Stage::DoneWithLeftovers {
                 entry_file.set_stage(Stage::Done)

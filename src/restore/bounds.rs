@@ -1,6 +1,6 @@
 //! Where a restore may write. Paths come from stores, so none is trusted.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -49,7 +49,7 @@ impl From<io::Error> for Obstacle {
 
 pub(super) struct Bounds {
     folder: Option<PathBuf>,
-    stores: HashSet<PathBuf>,
+    stores: HashMap<PathBuf, StoreKind>,
     /// The places that a confined run keeps to.
     confines: Option<Vec<PathBuf>>,
 }
@@ -57,17 +57,20 @@ pub(super) struct Bounds {
 impl Bounds {
     pub fn new(folder: Option<&Path>, timeline: &Timeline, host: &Host) -> Self {
         let found = timeline.visits.iter().filter(|visit| visit.found);
-        let found = found.filter(|visit| visit.store.kind != StoreKind::Folders);
+        // These two are listed at the user's own folders.
+        let found = found
+            .filter(|it| !matches!(it.store.kind, StoreKind::Folders | StoreKind::FailedReader));
         let vaults = Vault::of(host).with_earlier();
         let own = vaults.iter().map(Vault::root).chain([host.data_dir.as_path()]);
-        let stores = found.map(|visit| visit.store.place.as_path()).chain(own);
+        let stores = found.map(|visit| (visit.store.place.as_path(), visit.store.kind));
+        let stores = stores.chain(own.map(|place| (place, StoreKind::Vault)));
         let real = |place: &Path| {
             real_folder(place).or_else(|_| real_place(place)).unwrap_or_else(|_| place.to_owned())
         };
         let confines = [&host.home].into_iter().chain(&host.repos).map(|place| real(place));
         Self {
             folder: folder.map(real),
-            stores: stores.map(real).collect(),
+            stores: stores.map(|(place, kind)| (real(place), kind)).collect(),
             confines: (host.reach == Reach::Confined).then(|| confines.collect()),
         }
     }
@@ -94,7 +97,11 @@ impl Bounds {
         if path.iter().chain(place).any(is_git) {
             return Err(Obstacle::InsideGit);
         }
-        if let Some(store) = place.ancestors().find(|part| self.stores.contains(*part)) {
+        let owns_it = |folder: &&Path| match self.stores.get(*folder) {
+            Some(StoreKind::Conversation) => !place.strip_prefix(folder).is_ok_and(is_memory),
+            kind => kind.is_some(),
+        };
+        if let Some(store) = place.ancestors().find(owns_it) {
             return Err(Obstacle::InsideStore(store.to_owned()));
         }
         let holds = |folder: &PathBuf| place.starts_with(folder);
@@ -134,6 +141,12 @@ fn real_folder(folder: &Path) -> Result<PathBuf, Obstacle> {
         return Err(Obstacle::NotAFolder(folder.to_owned()));
     }
     Ok(dunce::canonicalize(folder)?)
+}
+
+/// Agents keep their notes on a project among its logs, and those are the user's own files.
+fn is_memory(in_store: &Path) -> bool {
+    in_store.iter().any(|part| part == "memory")
+        || in_store.extension().is_some_and(|extension| extension == "md")
 }
 
 /// Also the spellings that Windows and macOS take for the same name.

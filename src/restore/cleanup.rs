@@ -3,6 +3,7 @@
 //! A program that opened a target just before it was replaced goes on writing to the displaced
 //! file. So that file stays until nobody has it open, and goes only once the vault has its bytes.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -19,13 +20,15 @@ use crate::writers;
 
 const RETRY: Duration = Duration::from_millis(50);
 
-/// Cleans up after one entry, waiting at most `patience` for programs to let go.
-pub(super) fn clean_up(
-    entry_file: &EntryFile,
-    entry: &Entry,
-    host: &Host,
-    patience: Duration,
-) -> Cleanup {
+#[derive(Clone, Copy)]
+pub(super) enum When {
+    /// Right after the write, waiting this long for programs to let go.
+    AfterWriting(Duration),
+    /// As another restore or undo begins.
+    Later,
+}
+
+pub(super) fn clean_up(entry_file: &EntryFile, entry: &Entry, host: &Host, when: When) -> Cleanup {
     let beside = entry.changes.par_iter().flat_map_iter(|change| {
         let TempNames { staged, spare } = TempNames::new(&change.path, entry.time);
         [(staged, change), (spare, change)]
@@ -37,7 +40,10 @@ pub(super) fn clean_up(
         return Cleanup { leftovers, ..Cleanup::default() };
     }
 
-    let in_use = still_in_use(files, host, patience);
+    let patience = if let When::AfterWriting(patience) = when { patience } else { Duration::ZERO };
+    let checked = still_in_use(files.clone(), patience, |files| writers::still_held(host, files));
+    let is_unchecked = checked.is_none();
+    let in_use = when.files_to_leave(files, checked);
     let fates = found.into_par_iter().map(|(file, change)| {
         let kept = keep_if_new(&file, change, entry_file, host);
         let is_gone = kept.is_ok() && !in_use.contains(&file) && fs::remove_file(&file).is_ok();
@@ -47,21 +53,35 @@ pub(super) fn clean_up(
     Cleanup {
         late_writes: late_writes.into_iter().flatten().collect(),
         leftovers: leftovers.into_iter().flatten().collect(),
+        is_unchecked,
     }
 }
 
-/// Programs that we cannot see, and an `open` that is under way this very instant, go unnoticed.
-fn still_in_use(mut files: Vec<PathBuf>, host: &Host, patience: Duration) -> Vec<PathBuf> {
+impl When {
+    /// Where the system cannot say what is in use, the files stay for one round. If they stayed
+    /// for good, so would the entry, and nothing could be undone.
+    fn files_to_leave(self, all: Vec<PathBuf>, in_use: Option<Vec<PathBuf>>) -> Vec<PathBuf> {
+        in_use.unwrap_or(if matches!(self, Self::Later) { Vec::new() } else { all })
+    }
+}
+
+/// `None` if it cannot be found out. Programs that we cannot see, and an `open` that is under way
+/// this very instant, go unnoticed.
+fn still_in_use(
+    mut files: Vec<PathBuf>,
+    patience: Duration,
+    check: impl Fn(&[PathBuf]) -> Option<HashSet<PathBuf>>,
+) -> Option<Vec<PathBuf>> {
     let deadline = Instant::now() + patience;
     files.retain(|file| !file.is_symlink());
     while !files.is_empty() {
-        files = writers::still_held(host, &files).into_iter().flatten().collect();
+        files = check(&files)?.into_iter().collect();
         if files.is_empty() || Instant::now() >= deadline {
             break;
         }
         std::thread::sleep(RETRY);
     }
-    files
+    Some(files)
 }
 
 /// Takes a displaced file into the vault, unless it holds bytes that the entry already keeps.
@@ -84,4 +104,21 @@ fn keep_if_new(
     writer.record(record)?;
     writer.sync()?;
     Ok(Some(id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_check_that_could_not_be_made_does_not_count_as_not_in_use() {
+        let files = vec![PathBuf::from(".unlose-0.old")];
+        let left = |when: When, answer: Option<HashSet<PathBuf>>| {
+            let checked = still_in_use(files.clone(), Duration::ZERO, |_| answer.clone());
+            when.files_to_leave(files.clone(), checked).len()
+        };
+        assert_eq!(left(When::AfterWriting(Duration::ZERO), Some(HashSet::new())), 0);
+        assert_eq!(left(When::AfterWriting(Duration::ZERO), None), 1);
+        assert_eq!(left(When::Later, None), 0);
+    }
 }

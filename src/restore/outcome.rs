@@ -61,6 +61,8 @@ pub struct Cleanup {
     pub late_writes: Vec<(PathBuf, Id)>,
     /// These lie beside their targets until the next restore, as a program may still write to them.
     pub leftovers: Vec<PathBuf>,
+    /// The system did not say which of them are in use.
+    pub is_unchecked: bool,
 }
 
 #[derive(Debug, thiserror::Error)]

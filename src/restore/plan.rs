@@ -224,10 +224,15 @@ impl Row {
         }
     }
 
-    /// Sets what is to be written. A file that is replaced keeps its permissions.
+    /// Sets what is to be written. A file that is replaced keeps its permissions, but for those
+    /// of people to whom the copy was closed.
     pub(super) fn writing(self, new: FileData) -> Self {
         let mode = match (self.now.as_ref().and_then(|now| now.mode), new.mode) {
             (_, Some(Mode::Symlink)) => new.mode,
+            (Some(Mode::File(now)), Some(Mode::File(copy))) => {
+                let closed = [0o070, 0o007].into_iter().filter(|people| copy & people == 0);
+                Some(Mode::File(now & 0o777 & !closed.sum::<u32>()))
+            }
             (Some(Mode::File(bits)), _) | (_, Some(Mode::File(bits))) => {
                 Some(Mode::File(bits & 0o777))
             }

@@ -40,13 +40,29 @@ pub fn interrupted(host: &Host) -> Option<Interrupted> {
 
 impl Plan {
     /// Reverses the last restore that still stands, whether it ended or was interrupted.
+    ///
+    /// One of which nothing can be reversed is passed over, and its files are listed as left alone.
     pub fn undo(host: &Host) -> Result<Option<Self>, VaultError> {
-        let standing = entry_files(host)?
-            .into_iter()
-            .filter(|entry_file| entry_file.stage != Stage::UndoneWithLeftovers);
-        let Some((entry_file, entry)) = last_readable(standing) else { return Ok(None) };
-        let purpose = if entry_file.stage.is_open() { Purpose::RollBack } else { Purpose::Undo };
-        Ok(Some(resume(purpose, entry_file, entry, host)))
+        let standing = entry_files(host)?.into_iter();
+        let standing = standing.filter(|it| it.stage != Stage::UndoneWithLeftovers);
+        let mut passed_over: Vec<Self> = Vec::new();
+        for (entry_file, entry) in newest_first(standing) {
+            let is_open = entry_file.stage.is_open();
+            let purpose = if is_open { Purpose::RollBack } else { Purpose::Undo };
+            let mut plan = resume(purpose, entry_file, entry, host);
+            if plan.is_idle() {
+                passed_over.push(plan);
+                continue;
+            }
+            plan.left_alone.extend(passed_over.into_iter().flat_map(|later| later.left_alone));
+            plan.left_alone.sort_by(|(a, _), (b, _)| a.cmp(b));
+            plan.left_alone.dedup();
+            return Ok(Some(plan));
+        }
+        match (passed_over.into_iter().next(), Vault::out_of_reach(host)) {
+            (None, Some(place)) => Err(VaultError::OutOfReach(place)),
+            (newest, _) => Ok(newest),
+        }
     }
 
     /// Completes the restore that was interrupted.
@@ -99,11 +115,11 @@ fn row(
     let kept = FileData::at(&vault.object(to.digest)).ok().flatten();
     let kept = kept.filter(|kept| kept.content.digest() == to.digest).ok_or(Obstacle::CopyGone)?;
     let id = Some(Id::new(to.digest, Some(&change.path)));
-    Ok(Some(Row {
-        id,
-        fidelity,
-        ..row.writing(FileData { mode: to.mode.map(Into::into), ..kept })
-    }))
+    // Permissions that were changed since are the user's choice, and stay.
+    let has_same_mode = row.now.as_ref().map(|now| now.state().mode) == from.map(|it| it.mode);
+    let new = FileData { mode: to.mode.map(Into::into), ..kept };
+    let row = if has_same_mode { Row { new: Some(new), ..row } } else { row.writing(new) };
+    Ok(Some(Row { id, fidelity, ..row }))
 }
 
 /// The journals of all the user's vaults as one, oldest first.
@@ -119,19 +135,16 @@ pub(super) fn entry_files(host: &Host) -> Result<Vec<EntryFile>, VaultError> {
 }
 
 pub(super) fn open_entry(host: &Host) -> Result<Option<(EntryFile, Entry)>, VaultError> {
-    Ok(last_readable(
-        entry_files(host)?.into_iter().filter(|entry_file| entry_file.stage.is_open()),
-    ))
+    Ok(newest_first(entry_files(host)?.into_iter().filter(|it| it.stage.is_open())).next())
 }
 
 /// An open entry comes before all others. A damaged one must not stand in the way for ever.
-fn last_readable(entry_files: impl Iterator<Item = EntryFile>) -> Option<(EntryFile, Entry)> {
-    let mut entry_files: Vec<_> = entry_files.collect();
-    entry_files.sort_by_key(|entry_file| entry_file.stage.is_open());
-    entry_files
-        .into_iter()
-        .rev()
-        .find_map(|entry_file| entry_file.read().ok().map(|entry| (entry_file, entry)))
+fn newest_first(
+    files: impl Iterator<Item = EntryFile>,
+) -> impl Iterator<Item = (EntryFile, Entry)> {
+    let mut files: Vec<_> = files.collect();
+    files.sort_by_key(|file| file.stage.is_open());
+    files.into_iter().rev().filter_map(|file| file.read().ok().map(|entry| (file, entry)))
 }
 
 /// Forgets restores that are too long ago to be undone. Their copies stay until they are pruned.

@@ -2,6 +2,8 @@
 
 mod access;
 mod projects;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -13,11 +15,14 @@ use rayon::prelude::*;
 use self::access::Access;
 use crate::content::Contents;
 use crate::host::Host;
-use crate::sources::{Collector, Folder, Home, SOURCES};
+use crate::sources::{Collector, Folder, Home, SOURCES, Source};
 use crate::timeline::{Findings, Name, Timeline};
+
+const THREAD_NAME: &str = "scan";
 
 pub struct Scan {
     pub collector: Collector,
+    sources: &'static [&'static dyn Source],
     /// Folders that have been shown to the sources.
     visited: Mutex<HashSet<PathBuf>>,
     access: Access,
@@ -26,25 +31,47 @@ pub struct Scan {
 impl Scan {
     pub fn new(host: Host, contents: Contents) -> Self {
         let access = Access::new(&host);
-        Self { collector: Collector::new(host, contents), visited: Mutex::default(), access }
+        Self {
+            collector: Collector::new(host, contents),
+            sources: SOURCES,
+            visited: Mutex::default(),
+            access,
+        }
     }
 
     /// Reads everything. The deep pass gets `budget`, or all the time that it needs.
+    ///
+    /// It has threads of its own, so that searching and planning never queue behind it.
     pub fn run(&self, budget: Option<Duration>) {
-        let Self { collector, access, .. } = self;
+        let run = || contain(&self.collector, || self.read_all(budget));
+        match rayon::ThreadPoolBuilder::new().thread_name(|_| THREAD_NAME.into()).build() {
+            Ok(threads) => threads.install(run),
+            Err(_) => run(),
+        }
+    }
+
+    /// Whether a panic on this thread will be caught, and shown as a store's trouble.
+    pub fn contains_panics_here() -> bool {
+        std::thread::current().name() == Some(THREAD_NAME)
+    }
+
+    fn read_all(&self, budget: Option<Duration>) {
+        let (collector, access, sources) = (&self.collector, &self.access, self.sources);
         rayon::join(
             || self.read_folders(projects::around_cwd(&collector.host, access)),
-            || read_home(collector, &Home::own(&collector.host)),
+            || read_home(sources, collector, &Home::own(&collector.host)),
         );
         self.read_mentioned_folders();
         self.read_folders(projects::below(&collector.host.home, access));
-        collector.later(read_windows_profiles);
+        collector.later(move |collector| read_windows_profiles(sources, collector));
 
         collector.set_deadline(budget.map(|budget| Instant::now() + budget));
         while let jobs = collector.take_postponed()
             && !jobs.is_empty()
         {
-            jobs.into_par_iter().with_max_len(1).for_each(|job| job(collector));
+            jobs.into_par_iter()
+                .with_max_len(1)
+                .for_each(|job| contain(collector, || job(collector)));
             self.read_mentioned_folders();
         }
         access.report(collector);
@@ -69,18 +96,22 @@ impl Scan {
     }
 
     fn read_folders(&self, folders: impl Iterator<Item = Folder> + Send) {
-        let Self { collector, visited, .. } = self;
+        let Self { collector, visited, sources, .. } = self;
         folders
             .filter(|it| collector.host.reaches(&it.path) && visited.lock().insert(it.path.clone()))
             .par_bridge()
             .for_each(|folder| {
-                SOURCES.iter().for_each(|source| source.read_folder(collector, &folder));
+                for source in *sources {
+                    collector.contain(source.name(), &folder.path, || {
+                        source.read_folder(collector, &folder)
+                    });
+                }
                 collector.add_folder(folder);
             });
     }
 
     fn read_mentioned_folders(&self) {
-        let Self { collector, visited, access } = self;
+        let Self { collector, visited, access, .. } = self;
         let mut mentioned = collector.take_mentioned();
         let findings = collector.findings.lock();
         let files = findings.seen.iter().filter_map(|seen| match &seen.sighting.name {
@@ -100,15 +131,22 @@ impl Scan {
     }
 }
 
-fn read_home(collector: &Collector, home: &Home) {
-    SOURCES.par_iter().with_max_len(1).for_each(|source| source.read_home(collector, home));
+/// For work that belongs to no one reader.
+fn contain(collector: &Collector, work: impl FnOnce()) {
+    collector.contain("unlose", &collector.host.home, work);
+}
+
+fn read_home(sources: &[&dyn Source], collector: &Collector, home: &Home) {
+    sources.par_iter().with_max_len(1).for_each(|source| {
+        collector.contain(source.name(), &home.path, || source.read_home(collector, home));
+    });
 }
 
 /// From inside WSL, the stores of the user's Windows side, which are slow to reach.
-fn read_windows_profiles(collector: &Collector) {
+fn read_windows_profiles(sources: &[&dyn Source], collector: &Collector) {
     let host = &collector.host;
     let profiles = host.windows_profiles().into_iter();
     for profile in profiles.filter(|it| host.reaches(it) && *it != host.home) {
-        read_home(collector, &Home::other(profile));
+        read_home(sources, collector, &Home::other(profile));
     }
 }

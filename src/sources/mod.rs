@@ -17,6 +17,7 @@ mod home;
 mod jetbrains;
 pub mod json_lines;
 mod leftovers;
+mod panics;
 mod patch;
 mod reporter;
 mod shadow_repos;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::Collector;
+use super::{Collector, panics};
 use crate::content::{Content, LOAD_LIMIT};
 use crate::timeline::{Event, Fact, Mode, Problem, Seen, Sighting, Store, StoreId, Trace, Trouble};
 use crate::{disk, text};
@@ -150,7 +150,13 @@ impl<'a> Reporter<'a> {
     /// Puts off slow work on this store until the likely places have been read.
     pub fn later(self, job: impl FnOnce(Reporter) + Send + 'static) {
         let store = self.store;
-        self.collector.later(move |collector| job(Reporter::new(collector, store)));
+        self.collector.later(move |collector| {
+            let store = Reporter::new(collector, store);
+            if let Err(trouble) = panics::catch(|| job(store)) {
+                let place = collector.findings.lock().visits[store.store.0].store.place.clone();
+                store.problem(&place, trouble);
+            }
+        });
     }
 
     /// Whether postponed work on `place` must stop now. If so, the store is marked as read in part.

@@ -3,6 +3,11 @@
 use super::{Collector, Folder, Home};
 
 pub trait Source: Sync {
+    /// What to call the reader if it fails.
+    fn name(&self) -> &'static str {
+        std::any::type_name::<Self>().rsplit("::").next().unwrap_or_default()
+    }
+
     /// Reads the stores that live at known places, most of them below the home.
     /// The home may be from any system, so every system's places are tried.
     fn read_home(&self, _collector: &Collector, _home: &Home) {}

@@ -33,6 +33,9 @@ impl Source for Vaults {
                 .for_each(|it| read(collector, it));
         }
         if home.is_own() {
+            if let Some(place) = Vault::out_of_reach(&collector.host) {
+                collector.report(store_at(&place)).problem(&place, Trouble::OutOfReach);
+            }
             Vault::of(&collector.host)
                 .with_earlier()
                 .iter()
@@ -41,8 +44,12 @@ impl Source for Vaults {
     }
 }
 
+fn store_at(place: &std::path::Path) -> Store {
+    Store::new("vault", "unlose", StoreKind::Vault, place)
+}
+
 fn read(collector: &Collector, vault: &Vault) {
-    let store = Store::new("vault", "unlose", StoreKind::Vault, vault.root());
+    let store = store_at(vault.root());
     let Some(store) = collector.claim(vault.root()).then(|| collector.look_for(store)).flatten()
     else {
         return;
@@ -53,7 +60,7 @@ fn read(collector: &Collector, vault: &Vault) {
             return store.problem(vault.root(), Trouble::UnknownFormat(format));
         }
         Err(VaultError::Io(error)) => return store.problem(vault.root(), error),
-        Err(VaultError::Busy) => return,
+        Err(VaultError::Busy | VaultError::OutOfReach(_)) => return,
     };
     let batches = files.par_iter().filter_map(|file| {
         let batch = store.check(file, Batch::read(file))?;

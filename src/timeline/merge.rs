@@ -24,6 +24,7 @@ pub(super) fn versions(findings: &Findings) -> Vec<Version> {
     }
     versions.iter_mut().for_each(sort_sightings);
     absorb_logged_text(&mut versions);
+    super::modes::settle(&mut versions, &findings.visits);
     versions.sort_by_cached_key(|version| {
         let kind = version.sightings().next_back().map(|sighting| sighting.kind);
         std::cmp::Reverse((version.time(), kind, version.id))
@@ -53,6 +54,7 @@ fn first_sighted(seen: &Seen, path: Option<&Path>) -> Version {
         label: None,
         content: seen.content.clone(),
         fidelity: seen.sighting.fidelity,
+        mode: None,
         seen: Vec::new(),
     }
 }

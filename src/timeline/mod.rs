@@ -4,6 +4,7 @@ mod event;
 mod filter;
 mod loss;
 mod merge;
+mod modes;
 mod naming;
 mod reach;
 mod sighting;

@@ -55,6 +55,8 @@ pub enum StoreKind {
     Vault,
     /// The user's own folders, in which other stores are looked for.
     Folders,
+    /// Stands for the stores of a reader that failed outside any one of them.
+    FailedReader,
 }
 
 /// A store, and how reading it went.
@@ -105,6 +107,10 @@ pub enum Trouble {
     MissingCopies(usize),
     /// This many nameless copies, most likely of library files, were over the limit and not read.
     LeftOut(usize),
+    /// It has been used and is not there now, as when its disk is unplugged.
+    OutOfReach,
+    /// Our own reader failed, with this message.
+    ReaderFailed(String),
     /// The time budget ran out before all of it was read.
     StoppedShort,
 }

@@ -19,6 +19,7 @@ pub struct Version {
     pub label: Option<String>,
     pub content: Content,
     pub fidelity: Fidelity,
+    pub(super) mode: Option<Mode>,
     /// Oldest first, and never empty.
     pub(super) seen: Vec<Arc<Seen>>,
 }
@@ -27,6 +28,7 @@ impl Version {
     /// Bytes for a path that come from no store's list, such as those of a plan. It has no stores.
     pub fn unlisted(path: PathBuf, content: Content, sighting: Sighting) -> Self {
         let (id, fidelity) = (Id::new(content.digest(), Some(&path)), sighting.fidelity);
+        let mode = sighting.mode;
         let seen =
             vec![Arc::new(Seen { store: StoreId::NONE, content: content.clone(), sighting })];
         Self {
@@ -36,6 +38,7 @@ impl Version {
             label: None,
             content,
             fidelity,
+            mode,
             seen,
         }
     }
@@ -70,8 +73,9 @@ impl Version {
         folded.map(|seen| Id::new(seen.content.digest(), self.path.as_deref()))
     }
 
+    /// Its own mode, or else the one last seen on its file.
     pub fn mode(&self) -> Option<Mode> {
-        self.sightings().rev().find_map(|sighting| sighting.mode)
+        self.mode
     }
 
     pub fn excerpt(&self) -> Option<&Excerpt> {

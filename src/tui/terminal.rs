@@ -13,9 +13,11 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 
+use crate::scan::Scan;
+
 pub struct Terminal {
     pub screen: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
-    /// Set by a signal or a panic on any thread: the app must end.
+    /// Set by a signal or a panic outside a scan: the app must end.
     pub must_close: Arc<AtomicBool>,
 }
 
@@ -29,6 +31,9 @@ impl Terminal {
         }
         let (report, flag) = (std::panic::take_hook(), must_close.clone());
         std::panic::set_hook(Box::new(move |panic| {
+            if Scan::contains_panics_here() {
+                return;
+            }
             flag.store(true, std::sync::atomic::Ordering::Relaxed);
             give_back();
             report(panic);

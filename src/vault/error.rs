@@ -1,4 +1,5 @@
 use std::io;
+use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum VaultError {
@@ -6,6 +7,8 @@ pub enum VaultError {
     UnknownFormat(String),
     #[error("the vault is locked by another process")]
     Busy,
+    #[error("the vault at {} is out of reach", .0.display())]
+    OutOfReach(PathBuf),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

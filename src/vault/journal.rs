@@ -154,11 +154,16 @@ impl Vault {
     }
 
     /// The bytes that must stay so that every restore in the journal can be finished or undone.
-    pub fn needed_for_undo(&self) -> Result<HashSet<Digest>, VaultError> {
+    ///
+    /// Digests are picked out of the text, so an entry that is damaged or of a newer format still
+    /// keeps its bytes. If a file cannot be read at all, there is no telling.
+    pub fn needed_for_undo(&self) -> io::Result<HashSet<Digest>> {
         let mut needed = HashSet::new();
         for entry_file in self.journal()? {
-            let changes = entry_file.read()?.changes;
-            needed.extend(changes.iter().flat_map(Change::states).map(|state| state.digest));
+            let bytes = entry_file.bytes()?;
+            let words = bytes.split(|byte| !byte.is_ascii_hexdigit());
+            needed
+                .extend(words.filter_map(|word| str::from_utf8(word).ok()?.parse::<Digest>().ok()));
         }
         Ok(needed)
     }
@@ -170,7 +175,11 @@ impl EntryFile {
     }
 
     pub fn read(&self) -> Result<Entry, VaultError> {
-        Entry::parse(&disk::read(&self.file(), 8 * LOAD_LIMIT)?)
+        Entry::parse(&self.bytes()?)
+    }
+
+    fn bytes(&self) -> io::Result<Vec<u8>> {
+        disk::read(&self.file(), 8 * LOAD_LIMIT)
     }
 
     pub fn write(&self, entry: &Entry) -> io::Result<()> {

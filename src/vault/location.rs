@@ -30,13 +30,28 @@ pub struct Vault {
 
 impl Vault {
     /// The vault that new copies go to.
+    ///
+    /// While the one in the settings is out of reach, that is the usual one: copies in the empty
+    /// mount point of an unplugged disk would be hidden when the disk came back.
     pub fn new(host: &Host, config: &Config) -> Self {
-        let usual = Self::in_data_dir(&host.data_dir);
-        match &config.vault.place {
-            // A folder of its own, as we restrict it and delete from it.
-            Some(place) => Self { root: place.join("unlose-vault"), ..usual },
-            None => usual,
-        }
+        let chosen = Self::chosen(host, config).filter(|vault| !vault.is_out_of_reach());
+        chosen.unwrap_or_else(|| Self::in_data_dir(&host.data_dir))
+    }
+
+    /// The place of the vault in the settings, if it has been used and is not there now.
+    pub fn out_of_reach(host: &Host) -> Option<PathBuf> {
+        let chosen = Self::chosen(host, &Config::load(host).ok()?)?;
+        chosen.is_out_of_reach().then_some(chosen.root)
+    }
+
+    fn chosen(host: &Host, config: &Config) -> Option<Self> {
+        // A folder of its own, as we restrict it and delete from it.
+        let root = config.vault.place.as_ref()?.join("unlose-vault");
+        Some(Self { root, data_dir: host.data_dir.clone() })
+    }
+
+    fn is_out_of_reach(&self) -> bool {
+        self.note_of_place().is_ok_and(|(note, _)| note.exists()) && !self.root.is_dir()
     }
 
     /// Like [`Self::new`]. Broken settings must not stop a rescue, so they mean the usual place.
@@ -95,11 +110,14 @@ impl Vault {
 
     pub(super) fn create(&self) -> Result<(), VaultError> {
         let exists = self.exists()?;
-        if *self != Self::in_data_dir(&self.data_dir) {
-            self.note_place()?;
-        }
         for folder in [SCRATCH, BATCHES] {
             durable::create_private_folder(&self.root.join(folder))?;
+        }
+        if *self != Self::in_data_dir(&self.data_dir) {
+            let (note, place) = self.note_of_place()?;
+            if !note.exists() {
+                durable::write_once(&note, &place)?;
+            }
         }
         if !exists {
             durable::write_once(&self.root.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())?;
@@ -107,10 +125,10 @@ impl Vault {
         Ok(())
     }
 
-    fn note_place(&self) -> io::Result<()> {
+    /// The file in the data folder that tells of this vault, and its bytes.
+    fn note_of_place(&self) -> io::Result<(PathBuf, Vec<u8>)> {
         let place = serde_json::to_vec(&StoredPath(self.root.clone()))?;
-        let note = self.data_dir.join(OTHER_PLACES).join(Digest::of(&place).to_string());
-        if note.exists() { Ok(()) } else { durable::write_once(&note, &place) }
+        Ok((self.data_dir.join(OTHER_PLACES).join(Digest::of(&place).to_string()), place))
     }
 }
 

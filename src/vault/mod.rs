@@ -22,7 +22,7 @@ pub use batch::{Batch, Occasion, Record, Why};
 pub use error::VaultError;
 pub use location::Vault;
 pub use lock::Lock;
-pub use prune::Usage;
+pub use prune::{Usage, prune_during_recovery};
 pub use rescue::{Rescue, RescueScope, rescue};
 pub use writer::BatchWriter;
 

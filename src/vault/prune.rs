@@ -13,11 +13,14 @@ use super::batch::Line;
 use super::location::{OBJECTS, SCRATCH, files_in};
 use super::stored_path::StoredPath;
 use super::{Batch, Record, Vault, VaultError, Why, durable};
-use crate::config::VaultConfig;
+use crate::config::{Config, VaultConfig};
 use crate::content::{Digest, Wording};
 use crate::disk;
+use crate::host::Host;
 
 const FRESH: SignedDuration = SignedDuration::from_hours(24);
+/// During a recovery, the last copy of a lost file stays at least until it is this old.
+const STILL_WANTED: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// Texts larger than this are not compared: any other bytes count as having replaced them.
 const COMPARED_SIZE: u64 = 4 << 20;
 
@@ -46,20 +49,44 @@ pub struct Usage {
 
 type Priorities = HashMap<Digest, (Priority, Timestamp, u64)>;
 
+/// Prunes when a restore or a rescue adds to the vault, as there may be no guard to do it.
+///
+/// Whoever restores one file may want the next, so copies of files that are still lost get longer.
+pub fn prune_during_recovery(host: &Host) {
+    // Broken settings may have asked for more room. After any failure, the next time will do.
+    if let Ok(config) = Config::load(host) {
+        for vault in Vault::new(host, &config).with_earlier() {
+            let _ = vault.prune_sparing(Some(STILL_WANTED), &config.vault, host.now());
+        }
+    }
+}
+
 impl Vault {
     /// Returns how many bytes stay because they are of fresh losses.
     pub fn prune(&self, config: &VaultConfig, now: Timestamp) -> Result<u64, VaultError> {
+        self.prune_sparing(None, config, now)
+    }
+
+    fn prune_sparing(
+        &self,
+        losses_for: Option<SignedDuration>,
+        config: &VaultConfig,
+        now: Timestamp,
+    ) -> Result<u64, VaultError> {
         if !self.exists()? {
             return Ok(0);
         }
         let _lock = self.lock_for_pruning()?;
-        let needed = self.needed_for_undo()?;
         let batches = self.batches()?;
+        let mut needed = self.needed_for_undo().unwrap_or_else(|_| kept_by_restores(&batches));
+        if let Some(age) = losses_for {
+            needed.extend(self.last_copies_of_losses(&batches, now - age));
+        }
         let has_expired =
             |batch: &Batch| now.duration_since(batch.occasion.time) > config.retention();
         let live: Vec<_> =
             batches.iter().map(|(_, batch)| batch).filter(|it| !has_expired(it)).collect();
-        let mut priorities = self.priorities(&live, now);
+        let mut priorities = self.priorities(&live, &needed, now);
         for digest in &needed {
             let size = self.object(*digest).metadata().map_or(0, |object| object.len());
             priorities.insert(*digest, (Priority::Needed, now, size));
@@ -99,8 +126,26 @@ impl Vault {
             .collect()
     }
 
+    fn last_copies_of_losses(&self, batches: &[(PathBuf, Batch)], since: Timestamp) -> Vec<Digest> {
+        let mut last = HashMap::new();
+        for (_, Batch { occasion, records, .. }) in batches {
+            let recent = records.iter().filter(|it| occasion.time >= since && it.path.is_some());
+            last.extend(recent.map(|record| (&record.path, (record, occasion.why))));
+        }
+        let is_lost = |&(record, why): &(&Record, Why)| {
+            let fate = record.path.as_deref().map(|path| self.fate(record, why, None, path));
+            why != Why::Restored && matches!(fate, Some(Fate::Gone | Fate::Replaced))
+        };
+        last.into_values().filter(is_lost).map(|(record, _)| record.digest).collect()
+    }
+
     /// The batches come oldest first.
-    fn priorities(&self, batches: &[&Batch], now: Timestamp) -> Priorities {
+    fn priorities(
+        &self,
+        batches: &[&Batch],
+        needed: &HashSet<Digest>,
+        now: Timestamp,
+    ) -> Priorities {
         let mut histories: HashMap<_, Vec<_>> = HashMap::new();
         for batch in batches {
             for record in &batch.records {
@@ -115,6 +160,9 @@ impl Vault {
         for (path, history) in histories {
             let mut was_lost = false;
             for (at, &(record, why)) in history.iter().enumerate() {
+                if needed.contains(&record.digest) {
+                    continue;
+                }
                 let next = history.get(at + 1).map(|(next, _)| *next);
                 let is_fresh = now.duration_since(record.time) < FRESH;
                 let loss = if is_fresh { Priority::FreshLoss } else { Priority::Loss };
@@ -176,6 +224,12 @@ enum Fate {
     WorkedOn,
     Replaced,
     Gone,
+}
+
+fn kept_by_restores(batches: &[(PathBuf, Batch)]) -> HashSet<Digest> {
+    let batches = batches.iter().map(|(_, batch)| batch);
+    let of_restores = batches.filter(|it| matches!(it.occasion.why, Why::Replaced | Why::Restored));
+    of_restores.flat_map(|batch| &batch.records).map(|record| record.digest).collect()
 }
 
 fn within_cap(priorities: Priorities, cap: u64) -> HashSet<Digest> {

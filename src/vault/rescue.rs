@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::batch::Provenance;
-use super::{Batch, BatchWriter, Occasion, Record, Vault, VaultError, Why};
+use super::{Batch, BatchWriter, Occasion, Record, Vault, VaultError, Why, prune_during_recovery};
 use crate::content::{Digest, LoadError};
 use crate::host::Host;
-use crate::timeline::{Sighting, Timeline, Version};
+use crate::timeline::{Sighting, Store, StoreKind, Timeline, Trouble, Version, Visit};
 
 /// Unasked, little is written: every write may land on what an undelete tool could still find.
 const ITEM_CAP: u64 = 8 << 20;
@@ -26,8 +26,18 @@ pub struct Rescue {
     pub copied: Vec<Version>,
     /// Over a cap, and still in danger.
     pub skipped: Vec<Version>,
-    /// Gone from their store since the scan.
+    /// Changed in their store since the scan, or gone from it.
     pub missed: Vec<Version>,
+    /// Stores that could not all be read, and so may hold more that is in danger.
+    pub unread: Vec<Store>,
+}
+
+impl Rescue {
+    /// Whether all is known to be safe that would vanish with this program.
+    pub fn covers(&self, program: &str) -> bool {
+        let may_be_its = |store: &Store| !store.short_lived || store.program == program;
+        self.skipped.is_empty() && self.missed.is_empty() && !self.unread.iter().any(may_be_its)
+    }
 }
 
 /// Copies the versions that only short-lived stores hold. With none, the vault is not even created.
@@ -35,8 +45,10 @@ pub fn rescue(timeline: &Timeline, host: &Host, scope: RescueScope) -> Result<Re
     let is_in_danger =
         |version: &&Version| version.holders().all(|store| timeline.store(store).short_lived);
     let mut in_danger: Vec<_> = timeline.versions.iter().filter(is_in_danger).collect();
+    let unread = timeline.visits.iter().filter(|visit| may_hide_more(visit));
+    let unread = unread.map(|visit| visit.store.clone()).collect();
     if in_danger.is_empty() {
-        return Ok(Rescue::default());
+        return Ok(Rescue { unread, ..Rescue::default() });
     }
     let vault = Vault::of(host);
     let rescued = rescued_before(&vault)?;
@@ -49,7 +61,7 @@ pub fn rescue(timeline: &Timeline, host: &Host, scope: RescueScope) -> Result<Re
         room -= if fits { version.content.size() } else { 0 };
         fits || scope == RescueScope::AllFiles
     });
-    let mut rescue = Rescue { skipped, ..Rescue::default() };
+    let mut rescue = Rescue { skipped, unread, ..Rescue::default() };
     if !wanted.is_empty() {
         let writer = vault.batch_writer(Occasion::new(Why::Rescued, host.now()))?;
         for version in wanted {
@@ -57,8 +69,21 @@ pub fn rescue(timeline: &Timeline, host: &Host, scope: RescueScope) -> Result<Re
                 .push(version);
         }
         writer.sync()?;
+        drop(writer);
+        prune_during_recovery(host);
     }
     Ok(rescue)
+}
+
+fn may_hide_more(Visit { store, problems, .. }: &Visit) -> bool {
+    let hides = |trouble: &Trouble| {
+        !matches!(
+            trouble,
+            Trouble::TooLargeToSearch | Trouble::NewerProgram(_) | Trouble::MissingCopies(_)
+        )
+    };
+    (store.short_lived || store.kind == StoreKind::FailedReader)
+        && problems.iter().any(|problem| hides(&problem.trouble))
 }
 
 fn rescued_before(vault: &Vault) -> Result<HashSet<(Option<PathBuf>, Digest)>, VaultError> {

@@ -6,7 +6,9 @@ use super::*;
 use crate::content::{Content, Contents, Digest};
 use crate::scan::Scan;
 use crate::testing::{TestHome, seeded};
-use crate::timeline::{Action, CopyKind, Fidelity, Sighting, Store, StoreKind, Timeline, Trouble};
+use crate::timeline::{
+    Action, CopyKind, Fidelity, Problem, Sighting, Store, StoreKind, Timeline, Trouble,
+};
 
 fn writer(home: &TestHome, why: Why) -> BatchWriter {
     Vault::of(&home.host()).batch_writer(Occasion::new(why, home.host().now())).unwrap()
@@ -173,6 +175,60 @@ fn rescued_copies_outlive_their_store_as_what_they_were() {
         (before.id, before.time(), Fidelity::Text)
     );
     assert_eq!(after.sightings().next().unwrap().kind, CopyKind::Unsaved);
+}
+
+#[test]
+fn a_rescue_is_complete_only_if_the_store_was_read_and_its_copies_were_kept() {
+    let home = TestHome::new();
+    let rescued = |timeline| rescue(timeline, &home.host(), RescueScope::SmallFiles).unwrap();
+    let gone = short_lived(&home, &[("gone.md", "mine\n".into())]);
+    fs::remove_dir_all(home.path("fleeting")).unwrap();
+    assert!(!rescued(&gone).covers("test"));
+
+    let whole = short_lived(&home, &[("notes.md", "mine\n".into())]);
+    assert!(rescued(&whole).covers("test"));
+
+    let mut cut_short = short_lived(&home, &[]);
+    let problem = Problem { place: home.path("fleeting"), trouble: Trouble::StoppedShort };
+    cut_short.visits[0].problems.push(problem);
+    assert!(!rescued(&cut_short).covers("test"));
+    assert!(rescued(&cut_short).covers("another program"));
+}
+
+#[test]
+fn a_vault_on_an_unplugged_disk_is_named_and_nothing_is_written_into_its_mount_point() {
+    let home = TestHome::new();
+    home.write(".config/unlose/config.toml", "vault.place = '~/usb'");
+    keep(&home, "notes.md", "first\n");
+    fs::rename(home.path("usb"), home.path("unplugged")).unwrap();
+    fs::create_dir(home.path("usb")).unwrap();
+
+    keep(&home, "notes.md", "second\n");
+    assert_eq!(home.scan().troubles(), [Trouble::OutOfReach]);
+    fs::remove_dir(home.path("usb")).expect("the mount point is still empty");
+    fs::rename(home.path("unplugged"), home.path("usb")).unwrap();
+    assert_eq!(home.scan().troubles(), []);
+    assert_eq!(home.scan().texts_of(&home.path("notes.md")), ["second\n", "first\n"]);
+}
+
+#[test]
+fn a_bad_journal_entry_keeps_its_own_copies_and_no_others() {
+    let home = TestHome::new();
+    let vault = Vault::of(&home.host());
+    let [needed, old] = ["needed", "old"].map(|name| keep(&home, name, name).digest);
+    let replaced = writer(&home, Why::Replaced).keep_file(&home.write("a", "a")).unwrap().digest;
+    let next_year = home.host().now() + jiff::SignedDuration::from_hours(365 * 24);
+    let left_by_pruning = || {
+        vault.prune(&Default::default(), next_year).unwrap();
+        [needed, replaced, old].map(|digest| vault.object(digest).exists())
+    };
+    let torn = format!(r#"{{"changes":[{{"before":{{"digest":"{needed}"}},"after":"{replaced}"#);
+    let entry = home.write(vault.root().join("journal/00000001.done"), torn);
+    assert_eq!(left_by_pruning(), [true, true, false]);
+
+    fs::remove_file(&entry).unwrap();
+    fs::create_dir(&entry).unwrap();
+    assert_eq!(left_by_pruning(), [false, true, false]);
 }
 
 #[test]

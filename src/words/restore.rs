@@ -182,7 +182,8 @@ impl Words {
             say!(self, "receipt-late-write", path = self.path(path), id = id.as_str())
         });
         let left = |path: &Path| say!(self, "receipt-leftover", path = self.path(path));
-        late.chain(cleanup.leftovers.iter().map(move |path| left(path)))
+        let unchecked = cleanup.is_unchecked.then(|| say!(self, "receipt-unchecked"));
+        late.chain(unchecked).chain(cleanup.leftovers.iter().map(move |path| left(path)))
     }
 
     pub fn interrupted(&self, interrupted: &Interrupted, now: Timestamp) -> String {
@@ -220,7 +221,7 @@ impl Words {
     }
 
     /// What was copied and what is still in danger. With neither, there is nothing to say.
-    pub fn rescue(&self, Rescue { copied, skipped, .. }: &Rescue) -> Vec<String> {
+    pub fn rescue(&self, Rescue { copied, skipped, missed, .. }: &Rescue) -> Vec<String> {
         let size =
             |versions: &[Version]| self.size(versions.iter().map(|it| it.content.size()).sum());
         let ids: Vec<_> = skipped.iter().take(8).map(|version| version.id.as_str()).collect();
@@ -230,13 +231,17 @@ impl Words {
             let (count, ids) = (skipped.len(), ids.join(", "));
             say!(self, "rescue-skipped", count = count, size = size(skipped), ids = ids)
         });
-        copied.into_iter().chain(skipped).collect()
+        let missed = (!missed.is_empty()).then(|| say!(self, "rescue-missed"));
+        copied.into_iter().chain(skipped).chain(missed).collect()
     }
 
     pub fn vault_error(&self, error: &VaultError) -> String {
         match error {
             VaultError::UnknownFormat(format) => {
                 say!(self, "vault-unknown-format", format = format)
+            }
+            VaultError::OutOfReach(place) => {
+                say!(self, "vault-out-of-reach", place = self.path(place))
             }
             VaultError::Busy => say!(self, "vault-busy"),
             VaultError::Io(error) => say!(self, "vault-failed", reason = error.to_string()),

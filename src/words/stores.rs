@@ -20,6 +20,7 @@ impl Words {
             StoreKind::HeldOpen => "store-held-open",
             StoreKind::Vault => "store-vault",
             StoreKind::Folders => "store-folders",
+            StoreKind::FailedReader => "store-failed-reader",
         };
         say!(self, key, program = store.program.as_str())
     }
@@ -65,6 +66,8 @@ impl Words {
             Trouble::Mismatched => say!(self, "trouble-mismatched"),
             Trouble::MissingCopies(count) => say!(self, "trouble-missing-copies", count = count),
             Trouble::LeftOut(count) => say!(self, "trouble-left-out", count = count),
+            Trouble::OutOfReach => say!(self, "trouble-out-of-reach"),
+            Trouble::ReaderFailed(reason) => say!(self, "trouble-reader-failed", reason = reason),
             Trouble::StoppedShort => say!(self, "trouble-stopped-short"),
         };
         format!("{}: {trouble}", self.path(&problem.place))

@@ -143,6 +143,7 @@ impl Words {
         let (agent, pid) = (session.agent, session.pid());
         match error {
             StopError::RunsUs => say!(self, "stop-runs-us", agent = agent),
+            StopError::WouldLoseCopies => say!(self, "stop-not-all-saved", agent = agent),
             StopError::StillRunning => say!(self, "stop-still-running", agent = agent, pid = pid),
             StopError::Io(error) => {
                 say!(self, "stop-failed", agent = agent, pid = pid, reason = error.to_string())

@@ -82,6 +82,7 @@ guard-reads = It reads the request, the files concerned, git's index, Claude Cod
 guard-writes = It writes only to { $vault } and { $notes }.
 guard-no-network = It uses no network, and never runs the command or any part of it.
 guard-vault-empty = It holds nothing yet.
+guard-vault-unknown = What it holds cannot be told while it is out of reach.
 guard-vault-holds = It holds { $copies ->
     [one] 1 copy
    *[other] { $copies } copies

@@ -83,6 +83,7 @@ refusal-leftover-in-use = Some program is still writing to the file that the res
 
 vault-unknown-format = The vault is in format { $format }, which this unlose does not know. Update unlose.
 vault-busy = The vault is being cleaned up. Try again in a moment.
+vault-out-of-reach = The vault at { $place } is out of reach, with the copies in it. Connect its disk or, if it is gone for good, create that folder again. Until then, new copies go to the usual place.
 vault-failed = The vault, which keeps what a restore replaces, could not be used: { $reason }. Free some space or move the vault in the settings file. Saving a copy elsewhere works without it.
 write-failed = { $path } could not be written: { $reason }.
 write-disk-full = { $path } could not be written, because the disk is full. Free some space, or save a copy on another disk.
@@ -117,6 +118,7 @@ receipt-kept = What it held is kept as { $id }.
 receipt-undo-hint = To reverse this, run: unlose undo
 receipt-late-write = Something wrote to { $path } at the last moment. That is kept as { $id }.
 receipt-leftover = { $path } is a replaced file that may still be in use. The next restore keeps what it holds and clears it away.
+receipt-unchecked = It could not be checked whether some program still has the replaced files open.
 
 step-keep = Keeping copies
 step-stage = Writing
@@ -143,6 +145,7 @@ rescue-skipped = { $count ->
     [one] 1 large copy ({ $size }) will vanish when its program exits. Save it first, to another disk if you can: { $ids }
    *[other] { $count } large copies ({ $size }) will vanish when their program exits. Save them first, to another disk if you can: { $ids }
 }
+rescue-missed = Some temporary copies changed or vanished before they could be saved.
 
 ## The commands
 

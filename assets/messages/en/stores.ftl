@@ -12,6 +12,7 @@ store-trash = { $program }
 store-held-open = deleted files still open
 store-vault = { $program } vault
 store-folders = your folders
+store-failed-reader = { $program } stores
 
 ## What went wrong in a store. Each follows a path and a colon.
 
@@ -43,6 +44,8 @@ trouble-left-out = { $count ->
    *[other] { $count } old copies without names, most likely of library files, were left out
 }
 trouble-stopped-short = time ran out before all of it was read; --deep reads it all
+trouble-out-of-reach = out of reach, so its copies were not read. Connect its disk and run unlose again
+trouble-reader-failed = a fault in unlose stopped it from reading all of this; the other stores were read. Please report it: { $reason }
 
 store-absent = not on this computer
 store-unproven = { $versions } (unproven: not tested on this program's real files)

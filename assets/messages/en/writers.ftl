@@ -61,6 +61,7 @@ session-no-folder = an unknown folder
 stop-runs-us = { $agent } is running unlose, so stopping it would end unlose too. It does not hold up a restore.
 stop-still-running = { $agent } (pid { $pid }) was asked to stop, and is still running. End it in its own window.
 stop-failed = { $agent } (pid { $pid }) could not be stopped: { $reason }. End it in its own window.
+stop-not-all-saved = { $agent } was not stopped, as some of its temporary copies could not be saved and would vanish with it. Press Esc in its own window instead, or try again.
 
 ## The writers command
 

@@ -85,6 +85,7 @@ guard-reads = Lee la solicitud, los archivos afectados, el índice de git, la co
 guard-writes = Solo escribe en { $vault } y { $notes }.
 guard-no-network = No usa la red y nunca ejecuta el comando, ni siquiera en parte.
 guard-vault-empty = Todavía está vacía.
+guard-vault-unknown = No se puede saber qué contiene mientras no esté accesible.
 guard-vault-holds = Contiene { $copies ->
     [one] 1 copia
    *[other] { $copies } copias

@@ -85,6 +85,7 @@ refusal-leftover-in-use = Un programa sigue escribiendo en el archivo reemplazad
 
 vault-unknown-format = La bóveda tiene el formato { $format }, que este unlose no conoce. Actualiza unlose.
 vault-busy = Se está limpiando la bóveda. Vuelve a intentarlo en un momento.
+vault-out-of-reach = La bóveda de { $place } no está accesible, ni sus copias. Conecta su disco o, si ya no existe, vuelve a crear esa carpeta. Mientras tanto, las copias nuevas van al lugar habitual.
 vault-failed = No se pudo usar la bóveda, que conserva lo que una restauración reemplaza: { $reason }. Libera espacio o cambia su ubicación en el archivo de configuración. Guardar una copia en otro lugar funciona sin ella.
 write-failed = No se pudo escribir { $path }: { $reason }.
 write-disk-full = No se pudo escribir { $path } porque el disco está lleno. Libera espacio o guarda una copia en otro disco.
@@ -119,6 +120,7 @@ receipt-kept = Lo que contenía se conserva como { $id }.
 receipt-undo-hint = Para deshacerlo, ejecuta: unlose undo
 receipt-late-write = Algo escribió en { $path } en el último momento. Eso se conserva como { $id }.
 receipt-leftover = { $path } es un archivo reemplazado que quizá siga en uso. La próxima restauración conservará su contenido y lo quitará.
+receipt-unchecked = No se pudo comprobar si algún programa sigue teniendo abiertos los archivos reemplazados.
 
 step-keep = Conservando copias
 step-stage = Escribiendo
@@ -145,6 +147,7 @@ rescue-skipped = { $count ->
     [one] 1 copia grande ({ $size }) desaparecerá al cerrarse su programa. Guárdala antes, en otro disco si puedes: { $ids }
    *[other] { $count } copias grandes ({ $size }) desaparecerán al cerrarse su programa. Guárdalas antes, en otro disco si puedes: { $ids }
 }
+rescue-missed = Algunas copias temporales cambiaron o desaparecieron antes de poder guardarlas.
 
 ## The commands
 

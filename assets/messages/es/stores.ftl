@@ -17,6 +17,7 @@ store-trash = { $program ->
 store-held-open = archivos borrados aún abiertos
 store-vault = bóveda de { $program }
 store-folders = tus carpetas
+store-failed-reader = datos de { $program }
 
 ## What went wrong in a store. Each follows a path and a colon.
 
@@ -48,6 +49,8 @@ trouble-left-out = { $count ->
    *[other] se omitieron { $count } copias antiguas sin nombre, probablemente de archivos de bibliotecas
 }
 trouble-stopped-short = se acabó el tiempo antes de leerlo todo; --deep lo lee completo
+trouble-out-of-reach = no está accesible, así que no se leyeron sus copias. Conecta su disco y vuelve a ejecutar unlose
+trouble-reader-failed = un fallo de unlose impidió leerlo todo; lo demás sí se leyó. Por favor, informa del fallo: { $reason }
 
 store-absent = no está en este equipo
 store-unproven = { $versions } (sin comprobar con archivos reales de este programa)

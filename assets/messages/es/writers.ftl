@@ -63,6 +63,7 @@ session-no-folder = una carpeta desconocida
 stop-runs-us = { $agent } está ejecutando unlose, así que detenerlo cerraría también unlose. No impide restaurar.
 stop-still-running = Se pidió a { $agent } (pid { $pid }) que se detuviera, pero sigue en marcha. Ciérralo en su propia ventana.
 stop-failed = No se pudo detener { $agent } (pid { $pid }): { $reason }. Ciérralo en su propia ventana.
+stop-not-all-saved = No se detuvo { $agent }, porque algunas de sus copias temporales no se pudieron guardar y desaparecerían con él. Pulsa Esc en su propia ventana, o vuelve a intentarlo.
 
 ## The writers command
 

@@ -67,6 +67,7 @@ guard-reads = 요청, 관련 파일, git 인덱스, Claude Code의 설정과 대
 guard-writes = { $vault } 및 { $notes }에만 기록합니다.
 guard-no-network = 네트워크를 사용하지 않으며, 명령은 일부라도 실행하지 않습니다.
 guard-vault-empty = 아직 비어 있습니다.
+guard-vault-unknown = 접근할 수 없는 동안에는 무엇이 들어 있는지 알 수 없습니다.
 guard-vault-holds = 파일 { $files }개의 사본 { $copies }개({ $size })가 있습니다. 가장 오래된 것은 { $oldest }의 사본입니다.
 guard-vault-limits = 사본은 { $cap } 한도 안에서 { $days }일 동안 보관합니다.
 guard-other-plugin = { $name } 플러그인(자체 훅이 있을 수 있음)

@@ -71,6 +71,7 @@ refusal-leftover-in-use = 복원으로 교체된 파일(지금 이름: { $path }
 
 vault-unknown-format = 이 unlose가 모르는 보관함 형식입니다({ $format }). unlose를 업데이트하세요.
 vault-busy = 보관함을 정리하고 있습니다. 잠시 후 다시 시도하세요.
+vault-out-of-reach = { $place }의 보관함과 그 안의 사본에 접근할 수 없습니다. 디스크를 연결하거나, 영영 없어졌다면 그 폴더를 다시 만드세요. 그때까지 새 사본은 기본 위치에 보관합니다.
 vault-failed = 복원 전의 내용을 남겨 두는 보관함을 사용할 수 없습니다: { $reason }. 디스크 공간을 확보하거나 설정 파일에서 보관함 위치를 바꾸세요. 다른 곳에 사본을 저장하는 것은 보관함 없이도 됩니다.
 write-failed = { $path } 파일을 저장하지 못했습니다: { $reason }.
 write-disk-full = 디스크가 가득 차서 { $path } 파일을 저장하지 못했습니다. 공간을 확보하거나 다른 디스크에 사본을 저장하세요.
@@ -102,6 +103,7 @@ receipt-kept = 바뀌기 전의 내용은 보관해 두었습니다(ID: { $id })
 receipt-undo-hint = 되돌리려면 다음을 실행하세요: unlose undo
 receipt-late-write = 마지막 순간에 무언가가 { $path } 파일을 바꿨습니다. 그 내용도 보관해 두었습니다(ID: { $id }).
 receipt-leftover = { $path } 파일은 교체되었지만 아직 사용 중일 수 있습니다. 다음에 복원할 때 내용을 보관하고 정리합니다.
+receipt-unchecked = 교체된 파일을 아직 열고 있는 프로그램이 있는지 확인하지 못했습니다.
 
 step-keep = 사본 보관 중
 step-stage = 쓰는 중
@@ -122,6 +124,7 @@ save-exists = { $path } 경로가 이미 있습니다. 저장은 덮어쓰지 �
 
 rescue-copied = 프로그램이 종료되면 사라질 사본 { $count }개({ $size })를 보관함에 넣어 두었습니다.
 rescue-skipped = 큰 사본 { $count }개({ $size })는 프로그램이 종료되면 사라집니다. 먼저 저장하세요. 다른 디스크면 더 좋습니다: { $ids }
+rescue-missed = 임시 사본 일부는 보관하기 전에 바뀌거나 사라졌습니다.
 
 ## The commands
 

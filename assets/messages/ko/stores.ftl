@@ -17,6 +17,7 @@ store-trash = { $program ->
 store-held-open = 삭제되었지만 열려 있는 파일
 store-vault = { $program } 보관함
 store-folders = 내 폴더
+store-failed-reader = { $program } 저장소
 
 ## What went wrong in a store. Each follows a path and a colon.
 
@@ -36,6 +37,8 @@ trouble-mismatched = 기록과 내용이 서로 맞지 않아 내용을 이름 �
 trouble-missing-copies = 기록에 나오는 사본 { $count }개가 지금은 없습니다
 trouble-left-out = 라이브러리 파일로 보이는 이름 없는 오래된 사본 { $count }개는 제외했습니다
 trouble-stopped-short = 시간이 모자라 다 읽지 못했습니다. --deep 옵션을 붙이면 모두 읽습니다
+trouble-out-of-reach = 접근할 수 없어 사본을 읽지 못했습니다. 디스크를 연결하고 unlose를 다시 실행하세요
+trouble-reader-failed = unlose의 오류로 끝까지 읽지 못했습니다. 다른 곳은 읽었습니다. 이 오류를 알려 주세요: { $reason }
 
 store-absent = 이 컴퓨터에 없음
 store-unproven = { $versions } (이 프로그램의 실제 파일로는 검증되지 않음)

@@ -61,6 +61,7 @@ session-no-folder = 알 수 없는 폴더
 stop-runs-us = { $agent } 세션이 unlose를 실행하고 있어, 종료하면 unlose도 함께 끝납니다. 이 세션은 복원을 막지 않습니다.
 stop-still-running = { $agent }(pid { $pid }) 세션에 종료를 요청했지만 아직 실행 중입니다. 그 창에서 직접 종료하세요.
 stop-failed = { $agent }(pid { $pid }) 세션을 종료하지 못했습니다: { $reason }. 그 창에서 직접 종료하세요.
+stop-not-all-saved = 임시 사본 일부를 보관하지 못해 함께 사라지게 되므로 { $agent } 세션을 종료하지 않았습니다. 그 창에서 Esc를 누르거나 다시 시도하세요.
 
 ## The writers command
 

@@ -10,7 +10,7 @@ use crate::config::{AskDelete, Config};
 use crate::guard::setup::{Hook, Settings};
 use crate::guard::{self, Failures, Task};
 use crate::text;
-use crate::vault::{Usage, Vault};
+use crate::vault::{Usage, Vault, VaultError};
 use crate::words::{Words, say};
 
 struct Status<'a> {
@@ -81,6 +81,8 @@ impl<'a> Status<'a> {
                 .map(|name| say!(words, "guard-config-unknown", file = &file, name = name)),
         );
         let vault = Vault::new(host, &config);
+        let unreached = Vault::out_of_reach(host).map(VaultError::OutOfReach);
+        problems.extend(unreached.map(|error| words.vault_error(&error)));
         let usage = vault.usage().unwrap_or_else(|error| {
             problems.push(say!(words, "guard-vault-unreadable", reason = error.to_string()));
             Usage::default()
@@ -163,6 +165,9 @@ impl<'a> Status<'a> {
                 size = words.size(bytes),
                 oldest = oldest
             ),
+            None if Vault::out_of_reach(&self.context.host).is_some() => {
+                say!(words, "guard-vault-unknown")
+            }
             None => say!(words, "guard-vault-empty"),
         };
         vec![

@@ -2,6 +2,8 @@
 //!
 //! Seen against lsof 4.95 on Linux; the fixture is `LISTING` below.
 
+use std::io;
+
 use bstr::ByteSlice;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,7 +14,23 @@ pub struct OpenFile {
     pub writes: bool,
 }
 
-pub fn parse(listing: &[u8]) -> Vec<OpenFile> {
+/// The files that other processes have open, from a listing that was asked to include our own.
+///
+/// The exit code is 1 both for a failure and when a process has ended or is another user's. Only a
+/// listing that has us in it shows that `lsof` could look.
+pub fn others_files(
+    exit_code: Option<i32>,
+    listing: &[u8],
+    own_pid: u32,
+) -> io::Result<Vec<OpenFile>> {
+    let has_us = listing.lines().any(|line| line == format!("p{own_pid}").as_bytes());
+    if !(has_us && matches!(exit_code, Some(0 | 1))) {
+        return Err(io::Error::other("lsof could not list open files"));
+    }
+    Ok(parse(listing).into_iter().filter(|file| file.pid != own_pid).collect())
+}
+
+fn parse(listing: &[u8]) -> Vec<OpenFile> {
     let mut pid = None;
     let mut files: Vec<OpenFile> = Vec::new();
     for line in listing.lines() {
@@ -57,6 +75,13 @@ mod tests {
             files,
             [(41, 0x100_0012, 77, false), (41, 0xfe00, 9, true), (58, 0xfe00, 9, true)]
         );
+    }
+
+    #[test]
+    fn a_failed_listing_is_not_taken_for_one_without_open_files() {
+        assert_eq!(others_files(Some(1), LISTING.as_bytes(), 41).unwrap().len(), 1);
+        assert!(others_files(Some(1), b"", 41).is_err());
+        assert!(others_files(None, LISTING.as_bytes(), 41).is_err());
     }
 
     proptest! {

@@ -13,20 +13,19 @@ const MNT_LOCAL: u32 = 0x1000;
 
 pub(super) fn holding(processes: &Processes, files: &[PathBuf]) -> io::Result<Vec<Hold>> {
     let wanted = by_inode(files);
-    let pids: Vec<_> = processes.others().map(|process| process.pid.to_string()).collect();
+    let mut pids: Vec<_> = processes.others().map(|process| process.pid.to_string()).collect();
     if wanted.is_empty() || pids.is_empty() {
         return Ok(Vec::new());
     }
+    let own_pid = std::process::id();
+    pids.push(own_pid.to_string());
     // No name look-ups, warnings or calls that could wait for a dead mount; no mapped libraries.
     let output = Command::new("/usr/sbin/lsof")
         .args(["-nPwb", "-F", "pfaDi", "-a", "-d", "^txt,^cwd", "-p", &pids.join(",")])
         .stdin(Stdio::null())
         .output()?;
-    // It exits with 1 whenever one of the processes has ended or is another user's.
-    if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(io::Error::other(output.status.to_string()));
-    }
-    let holds = lsof::parse(&output.stdout).into_iter().filter_map(|file| {
+    let open = lsof::others_files(output.status.code(), &output.stdout, own_pid)?;
+    let holds = open.into_iter().filter_map(|file| {
         let path = wanted.get(&(file.device, file.inode))?.to_path_buf();
         Some(Hold { pid: Some(file.pid), path, writes: file.writes })
     });

@@ -28,6 +28,34 @@ fn the_mode_is_the_existing_one_or_else_the_recorded_one_and_never_setuid() {
 }
 
 #[test]
+fn a_private_copy_is_not_opened_up_by_the_file_that_it_replaces() {
+    let home = TestHome::new();
+    home.sh("mkdir w; echo stub > w/.env; chmod 664 w/.env");
+    let secret = with_mode(&home, "w/.env", "KEY=1", Mode::File(0o600));
+    home.carry_out(&plan_in(&home, "w", vec![secret])).unwrap();
+    assert_eq!(bits(&home, "w/.env"), 0o600);
+    home.undo();
+    assert_eq!(bits(&home, "w/.env"), 0o664);
+}
+
+#[test]
+fn an_agents_memory_skills_and_settings_are_the_users_but_its_logs_are_not() {
+    let home = TestHome::new();
+    for file in ["projects/-p/a.jsonl", "file-history/a/b", "settings.json.20260131_140500.bak"] {
+        home.write(format!(".claude/{file}"), "{}");
+    }
+    let bounds = bounds::Bounds::new(None, &home.scan(), &home.host());
+    let is_admitted = |file| bounds.admit(&home.path(".claude").join(file)).is_ok();
+    for file in ["projects/-p/memory/MEMORY.md", "skills/a/SKILL.md", "settings.json", "CLAUDE.md"]
+    {
+        assert!(is_admitted(file), "{file}");
+    }
+    for file in ["projects/-p/a.jsonl", "file-history/memory/b"] {
+        assert!(!is_admitted(file), "{file}");
+    }
+}
+
+#[test]
 fn a_replaced_file_keeps_its_extended_attributes() {
     let home = TestHome::new();
     let file = home.write("notes.md", "old");

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::content::Digest;
-use crate::vault::Vault;
+use crate::vault::{Occasion, Vault, Why};
 
 #[test]
 fn one_undo_reverses_a_batch_and_the_next_goes_further_back() {
@@ -79,6 +79,47 @@ fn only_an_entry_that_removes_a_file_leaves_format_1() {
 }
 
 #[test]
+fn undo_goes_past_a_restore_whose_files_have_all_been_edited() {
+    let home = TestHome::new();
+    home.restore(&[("w/a", "first")]);
+    home.restore(&[("w/b", "second")]);
+    home.write("w/b", "edited");
+    let undo = Plan::undo(&home.host()).unwrap().unwrap();
+    assert!(matches!(&undo.left_alone[..], [(b, Obstacle::ChangedSince)] if b.ends_with("b")));
+    home.carry_out(&undo).unwrap();
+    assert_eq!(home.tree("w"), ["b=edited"]);
+
+    assert!(Plan::undo(&home.host()).unwrap().unwrap().is_idle());
+    home.write("w/b", "second");
+    home.undo();
+    assert!(home.tree("w").is_empty());
+}
+
+#[test]
+fn a_restore_prunes_old_copies_but_not_the_last_of_a_file_that_is_still_lost() {
+    let home = TestHome::new();
+    let in_days = |days: i64| {
+        let then = home.host().now() + jiff::SignedDuration::from_hours(24 * days);
+        Host { clock: crate::host::Clock::starting_at(then), ..home.host() }
+    };
+    let restore = |host: &Host, name| {
+        carry_out_with(host, &plan(host, &[(name, "x")]), Renames::Atomic, &|_| Ok(())).unwrap()
+    };
+    let vault = Vault::of(&home.host());
+    let writer = vault.batch_writer(Occasion::new(Why::Edit, home.host().now())).unwrap();
+    for name in ["lost", "intact"] {
+        writer.keep_file(&home.write(name, name)).unwrap();
+    }
+    drop(writer);
+    std::fs::remove_file(home.path("lost")).unwrap();
+
+    restore(&in_days(8), "a");
+    assert!(home.has_kept("lost", "lost") && !home.has_kept("intact", "intact"));
+    restore(&in_days(31), "b");
+    assert!(!home.has_kept("lost", "lost"));
+}
+
+#[test]
 fn an_undo_cannot_be_carried_out_twice() {
     let home = TestHome::new();
     home.restore(&[("a", "made")]);
@@ -124,6 +165,15 @@ fn undo_works_after_the_vault_was_moved_and_pruning_knows_what_it_needs() {
     home.undo();
     assert_eq!(home.read("a"), "old");
     assert!(vault.needed_for_undo().unwrap().is_empty());
+}
+
+#[test]
+fn a_reader_that_failed_in_a_folder_does_not_bar_restoring_there() {
+    let home = TestHome::new();
+    let scan = crate::scan::Scan::new(home.host(), Default::default());
+    scan.collector.contain("test", home.root(), || panic!("a fault"));
+    let bounds = bounds::Bounds::new(None, &scan.timeline(), &home.host());
+    assert!(bounds.admit(&home.path("a")).is_ok());
 }
 
 #[test]

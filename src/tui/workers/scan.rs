@@ -56,14 +56,10 @@ fn scan(shared: &Shared, mut pause: Duration) {
     rescue(shared, &show(shared, scan.timeline(), true).timeline);
 }
 
-/// The scan has threads of its own, so that searching and planning never queue behind it.
 fn run_apart(scan: Arc<Scan>, budget: Option<Duration>) -> Receiver<()> {
     let (running, finished) = mpsc::channel();
     std::thread::spawn(move || {
-        match rayon::ThreadPoolBuilder::new().build() {
-            Ok(threads) => threads.install(|| scan.run(budget)),
-            Err(_) => scan.run(budget),
-        }
+        scan.run(budget);
         drop(running);
     });
     finished

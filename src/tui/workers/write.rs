@@ -178,9 +178,18 @@ fn save(shared: &Shared, order: Order, to: &Path, picture: &Picture) -> Message 
 /// The agent may have made temporary copies since the app opened, so the stores are read afresh.
 fn stop(shared: &Shared, session: &Session) -> Message {
     let (host, words) = (&shared.host, &shared.words);
-    let scan = Scan::new(Host::clone(host), Contents::default());
-    scan.run(Some(Duration::from_secs(1)));
-    let rescue = match vault::rescue(&scan.timeline(), host, RescueScope::SmallFiles) {
+    let read_and_rescue = |budget| {
+        let scan = Scan::new(Host::clone(host), Contents::default());
+        scan.run(Some(Duration::from_secs(budget)));
+        vault::rescue(&scan.timeline(), host, RescueScope::SmallFiles)
+    };
+    let rescue = match read_and_rescue(1) {
+        Ok(rescue) if rescue.skipped.is_empty() && !rescue.covers(session.agent) => {
+            read_and_rescue(30)
+        }
+        outcome => outcome,
+    };
+    let rescue = match rescue {
         Ok(rescue) if rescue.skipped.is_empty() => rescue,
         Ok(_) => return failure(say!(words, "stop-would-lose")),
         Err(error) => return failure(words.vault_error(&error)),

@@ -18,6 +18,8 @@ const POLL: Duration = Duration::from_millis(50);
 pub enum StopError {
     #[error("this session runs unlose itself")]
     RunsUs,
+    #[error("not all the copies that would vanish with the session are safe")]
+    WouldLoseCopies,
     #[error("the session was asked to end, and still runs")]
     StillRunning,
     #[error(transparent)]
@@ -29,13 +31,16 @@ pub enum StopError {
 /// Call this only once the user has confirmed it for this very session. An agent deletes its
 /// temporary copies as it exits, hence the [`Rescue`]. Nothing is ever frozen or killed outright
 /// where the system has a gentler way: either would leave the agent's terminal unusable.
-pub fn stop(host: &Host, session: &Session, _evidence_saved: &Rescue) -> Result<(), StopError> {
+pub fn stop(host: &Host, session: &Session, rescue: &Rescue) -> Result<(), StopError> {
     let processes = Processes::read(host)?;
     if !is_running(session, &processes) {
         return Ok(());
     }
     if processes.ancestors(std::process::id()).any(|ancestor| ancestor.pid == session.pid()) {
         return Err(StopError::RunsUs);
+    }
+    if !rescue.covers(session.agent) {
+        return Err(StopError::WouldLoseCopies);
     }
     let deadline = Instant::now() + PATIENCE;
     match &session.job {
