@@ -31,11 +31,11 @@ pub use cli::run;
 pub use host::Host;
 
 /// A name, and a function that runs one of our parsers on any bytes.
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 type Parser = (&'static str, fn(&[u8]));
 
 /// What `tests/fuzz` can run.
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub fn parsers() -> impl Iterator<Item = Parser> {
     const PARSERS: &[Parser] = &[
         ("agent-log", writers::fuzz),

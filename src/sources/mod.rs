@@ -51,7 +51,7 @@ pub const SOURCES: &[&dyn Source] = &[
     &leftovers::Leftovers,
 ];
 
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub const PARSERS: [&[crate::Parser]; 2] = [
     git::PARSERS,
     &[

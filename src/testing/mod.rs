@@ -1,5 +1,6 @@
 //! Throwaway homes for tests.
 
+mod fuzz;
 mod home;
 mod sample;
 

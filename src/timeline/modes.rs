@@ -25,8 +25,13 @@ struct Permissions {
 
 /// Sets the mode of every version.
 pub(super) fn settle(versions: &mut [Version], visits: &[Visit]) {
+    let modes = modes_of(versions, visits);
+    versions.iter_mut().zip(modes).for_each(|(version, mode)| version.mode = mode);
+}
+
+fn modes_of(versions: &[Version], visits: &[Visit]) -> Vec<Option<Mode>> {
     let mut files: HashMap<&OsStr, Vec<Permissions>> = HashMap::new();
-    for version in &*versions {
+    for version in versions {
         for seen in version.seen.iter().filter_map(|seen| Permissions::of(seen, visits)) {
             if let Some(path) = &version.path {
                 files.entry(path.as_os_str()).or_default().push(seen);
@@ -43,8 +48,7 @@ pub(super) fn settle(versions: &mut [Version], visits: &[Visit]) {
         let known = version.path.as_deref().map(Path::as_os_str).and_then(|it| files.get(it));
         mode_of(version, known.map_or(&[], Vec::as_slice), visits)
     };
-    let modes: Vec<_> = versions.iter().map(mode).collect();
-    versions.iter_mut().zip(modes).for_each(|(version, mode)| version.mode = mode);
+    versions.iter().map(mode).collect()
 }
 
 /// `known` is what was seen on the version's file, oldest first.

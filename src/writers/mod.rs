@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub use agents::fuzz;
 pub use agents::{Activity, Session, StopError, stop};
 pub use findings::{BlindSpot, Blocker, Note, Writer};

@@ -1,18 +1,21 @@
 #!/usr/bin/env python3
-"""Fuzzes each of our parsers for a while, starting from the real bytes in testdata.
+"""Fuzzes each of our parsers, starting from the real bytes in testdata.
 
-Needs `cargo install cargo-fuzz` and a C++ compiler. A finding is saved in artifacts/, and belongs
-in a test beside its fix.
+By default the test build damages them at random, the same way on every run. With --guided,
+libFuzzer follows coverage, which needs `cargo install cargo-fuzz` and a C++ compiler. A finding is
+saved in corpus/ or artifacts/, and belongs in a test beside its fix.
 """
 
 import argparse
 import hashlib
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
 import tarfile
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -127,7 +130,47 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
 }
 
 
-def build() -> Path:
+def write_corpus(parser: str) -> Path:
+    corpus = HERE / "corpus" / parser
+    corpus.mkdir(parents=True, exist_ok=True)
+    seeds = list(dict.fromkeys(SEEDS[parser]()))
+    for seed in seeds[:: len(seeds) // MOST_SEEDS + 1]:
+        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+    return corpus
+
+
+def build_tests() -> Path:
+    command = ["cargo", "test", "--lib", "--no-run", "--message-format=json"]
+    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    messages = map(json.loads, built.splitlines())
+    return Path(next(it["executable"] for it in messages if it.get("executable")))
+
+
+def limit_memory() -> None:
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MB << 20, MEMORY_MB << 20))
+
+
+def survives_damage(tests: Path, parser: str, inputs: int) -> bool:
+    corpus = str(write_corpus(parser))
+    settings = {"UNLOSE_PARSER": parser, "UNLOSE_CORPUS": corpus, "UNLOSE_INPUTS": str(inputs)}
+    began = time.monotonic()
+    run = subprocess.run(
+        [tests, "--ignored", "testing::fuzz::"],
+        env=os.environ | settings,
+        preexec_fn=limit_memory,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    survived = run.returncode == 0 and "1 passed" in run.stdout
+    outcome = f"{inputs} inputs in {time.monotonic() - began:.0f} s" if survived else run.stdout
+    print(f"{parser}: {outcome}", flush=True)
+    return survived
+
+
+def build_fuzzer() -> Path:
     """Builds the fuzzer against the same versions of crates as the program."""
     shutil.copy(ROOT / "Cargo.lock", HERE)
     target = Path(os.environ.get("CARGO_TARGET_DIR", HERE / "target")).resolve()
@@ -137,14 +180,10 @@ def build() -> Path:
     return next(target.glob("*/debug/parser"))
 
 
-def survives(fuzzer: Path, parser: str, seconds: int) -> bool:
-    corpus = HERE / "corpus" / parser
-    corpus.mkdir(parents=True, exist_ok=True)
-    for seed in list(dict.fromkeys(SEEDS[parser]()))[:MOST_SEEDS]:
-        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+def survives_fuzzer(fuzzer: Path, parser: str, seconds: int) -> bool:
     command = [
         str(fuzzer),
-        str(corpus),
+        str(write_corpus(parser)),
         f"-max_total_time={seconds}",
         f"-max_len={LONGEST_INPUT}",
         f"-rss_limit_mb={MEMORY_MB}",
@@ -162,13 +201,21 @@ def survives(fuzzer: Path, parser: str, seconds: int) -> bool:
 def main() -> int:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("parsers", nargs="*", help=f"all, or some of: {', '.join(SEEDS)}")
-    options.add_argument("--seconds", type=int, default=20, help="for each parser")
+    options.add_argument("--inputs", type=int, default=100_000, help="for each parser")
+    options.add_argument("--tests", type=Path, help="the library's test program, if already built")
+    options.add_argument("--guided", action="store_true", help="use libFuzzer")
+    options.add_argument("--seconds", type=int, default=20, help="for each parser, if guided")
     args = options.parse_args()
     if unknown := set(args.parsers) - set(SEEDS):
         options.error(f"no such parser: {', '.join(unknown)}")
-    fuzzer = build()
-    failed = [it for it in args.parsers or SEEDS if not survives(fuzzer, it, args.seconds)]
-    return 1 if failed else 0
+    parsers = args.parsers or list(SEEDS)
+    if args.guided:
+        fuzzer = build_fuzzer()
+        outcomes = [survives_fuzzer(fuzzer, it, args.seconds) for it in parsers]
+    else:
+        tests = args.tests or build_tests()
+        outcomes = [survives_damage(tests, it, args.inputs) for it in parsers]
+    return 0 if all(outcomes) else 1
 
 
 if __name__ == "__main__":

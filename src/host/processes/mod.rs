@@ -22,7 +22,7 @@ use std::path::PathBuf;
 
 #[cfg(target_os = "linux")]
 pub use linux::{DeletedFile, deleted_files};
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub use lsof::fuzz;
 pub use system::is_remote;
 use table::Boundary;

@@ -25,7 +25,7 @@ mod transcript;
 use std::path::PathBuf;
 
 use self::session::Sessions;
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub use self::transcript::fuzz;
 use super::{Collector, Home, Reporter, Source};
 use crate::timeline::{Store, StoreKind};

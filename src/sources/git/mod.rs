@@ -71,7 +71,7 @@ pub fn read_mirror(
     agenda::read_into(store, Layout { git_dir: git_dir.into(), work_tree: project, used_as });
 }
 
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub const PARSERS: &[crate::Parser] = &[
     ("git-attributes", attributes::fuzz),
     ("git-commit", commit::fuzz),

@@ -16,7 +16,7 @@ mod tests;
 use crate::host::Host;
 use crate::host::processes::Processes;
 use infer::infer;
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub use log::fuzz;
 use recognise::Agent;
 pub use session::{Activity, Session};
