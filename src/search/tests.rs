@@ -4,6 +4,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::fold::fold;
+use super::pattern::Pattern;
 use super::snippet::snippet;
 use super::*;
 use crate::content::{Contents, Digest};
