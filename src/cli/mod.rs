@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod app;
+mod bug_report;
 mod completions;
 mod context;
 mod demo;
@@ -24,6 +25,7 @@ mod show;
 mod sources;
 mod time;
 mod undo;
+mod usage;
 mod wanted;
 mod writers;
 
@@ -67,8 +69,7 @@ enum Command {
     Restore(restore::Args),
     Save(save::Args),
     Undo(undo::Args),
-    /// Show each store: where it is, how many versions it holds, and what could not be read
-    Sources,
+    Sources(sources::Args),
     Writers(writers::Args),
     Guard(guard::Args),
     /// Answer one request from Claude Code on standard input; `guard install` sets this up
@@ -86,7 +87,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
     if let Some(own_args) = hook::called_by(&args) {
         return hook::run(own_args, &host).into();
     }
-    let Cli { command, text, options } = Cli::parse_from(args);
+    let Cli { command, text, options } = match Cli::try_parse_from(&args) {
+        Ok(cli) => cli,
+        Err(outcome) => return usage::explain(outcome, Cli::command(), &args, &host).into(),
+    };
     let words = Words::new(options.language(&host), &host);
     let deleted_cwd = Some(host.cwd.clone()).filter(|cwd| !cwd.exists());
     let outcome = options.into_context(host, &words).and_then(|context| match command {
@@ -120,7 +124,7 @@ impl Command {
             Self::Restore(args) => restore::run(args, context),
             Self::Save(args) => save::run(args, context),
             Self::Undo(args) => undo::run(args, context),
-            Self::Sources => sources::run(context),
+            Self::Sources(args) => sources::run(args, context),
             Self::Writers(args) => writers::run(args, context),
             Self::Demo => demo::run(context),
             Self::Completions(args) => completions::run(args, Cli::command()),

@@ -3,11 +3,20 @@ use std::io::Write;
 
 use serde::Serialize;
 
+use super::bug_report::BugReport;
 use super::context::print_json;
 use super::listing::stdout;
 use super::{Context, Exit, Failure};
 use crate::timeline::{Problem, Trouble};
 use crate::words::say;
+
+/// Show each store: where it is, how many versions it holds, and what could not be read
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print a summary to paste into a bug report. It has no paths, names or content
+    #[arg(long)]
+    report: bool,
+}
 
 #[derive(Serialize)]
 struct StoreJson<'t> {
@@ -35,9 +44,19 @@ impl<'t> From<&'t Problem> for ProblemJson<'t> {
     }
 }
 
-pub fn run(context: &Context) -> Result<Exit, Failure> {
+pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let (timeline, words) = (context.timeline(), &context.words);
     let mut out = stdout();
+    if args.report {
+        let report = BugReport::new(&timeline, &context.host);
+        if context.json {
+            print_json(&mut out, &report)?
+        } else {
+            write!(out, "{report}")?
+        }
+        out.flush()?;
+        return Ok(Exit::Done);
+    }
     for (id, versions) in timeline.tally() {
         let (visit, store) = (timeline.visit(id), timeline.store(id));
         if context.json {

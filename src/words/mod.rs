@@ -4,6 +4,7 @@
 //! the command line and the screen talk about.
 
 mod catalogue;
+mod help;
 mod losses;
 mod no_copy;
 mod quantities;
@@ -18,6 +19,7 @@ use fluent_bundle::FluentArgs;
 use unicode_width::UnicodeWidthStr;
 
 pub use catalogue::Language;
+pub use help::HelpCatalogue;
 pub use no_copy::Section;
 
 use crate::host::{Host, Zone};

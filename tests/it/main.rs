@@ -17,6 +17,7 @@ mod ordinary_files;
 mod refused_folders;
 mod restore;
 mod stage;
+mod usage;
 mod writers;
 
 use std::process::Command;

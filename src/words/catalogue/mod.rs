@@ -55,7 +55,8 @@ impl Catalogue {
     }
 
     pub fn format(&self, key: &str, arguments: &FluentArgs) -> String {
-        let bundle = self.bundle.get_or_init(|| bundle(self.language));
+        let (_, source) = self.language.code_and_source();
+        let bundle = self.bundle.get_or_init(|| bundle(self.language, source));
         let pattern = bundle.get_message(key).and_then(|message| message.value());
         debug_assert!(pattern.is_some(), "no message {key}");
         let mut errors = Vec::new();
@@ -66,8 +67,8 @@ impl Catalogue {
     }
 }
 
-fn bundle(language: Language) -> FluentBundle<FluentResource> {
-    let (code, source) = language.code_and_source();
+pub(super) fn bundle(language: Language, source: &str) -> FluentBundle<FluentResource> {
+    let (code, _) = language.code_and_source();
     let mut bundle = FluentBundle::new_concurrent(code.parse().into_iter().collect());
     // Terminals draw the marks that isolate arguments as stray characters.
     bundle.set_use_isolating(false);
