@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::Exit;
 use super::context::note;
 use crate::content::LOAD_LIMIT;
-use crate::guard::{Failures, Guard, Question, Task, Via};
+use crate::guard::{Failures, Guard, Installation, Question, Task};
 use crate::host::Host;
 use crate::words::{Language, Words, say};
 
@@ -25,7 +25,11 @@ pub fn run(args: &[OsString], host: &Host) -> Exit {
     if let Some(unknown) = args.iter().find(|arg| *arg != "--plugin") {
         failures.note(Task::Arguments, unknown.display());
     }
-    let via = if args.iter().any(|arg| arg == "--plugin") { Via::Plugin } else { Via::Settings };
+    let via = if args.iter().any(|arg| arg == "--plugin") {
+        Installation::Plugin
+    } else {
+        Installation::Settings
+    };
     let crashes = failures.clone();
     panic::set_hook(Box::new(move |crash| crashes.note(Task::Crash, crash)));
     if let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(|| answer(via, host))) {
@@ -34,7 +38,7 @@ pub fn run(args: &[OsString], host: &Host) -> Exit {
     Exit::Done
 }
 
-fn answer(via: Via, host: &Host) -> io::Result<()> {
+fn answer(via: Installation, host: &Host) -> io::Result<()> {
     let words = Words::new(Language::of_locales(&host.locales), host);
     if io::stdin().is_terminal() {
         note(&say!(words, "guard-hook-by-hand"));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::blast::Victim;
+use super::at_risk::FileAtRisk;
 use super::{Guard, Task};
 use crate::disk;
 use crate::vault::{BatchWriter, Occasion, Record};
@@ -23,9 +23,15 @@ pub struct Budget {
     pub bytes: u64,
 }
 
+impl Budget {
+    pub fn half(self) -> Self {
+        Self { time: self.time / 2, bytes: self.bytes / 2 }
+    }
+}
+
 struct Job {
     writer: BatchWriter,
-    /// Each with its place among the victims.
+    /// Each with its place among the wanted.
     files: Vec<(usize, PathBuf)>,
     next: AtomicUsize,
 }
@@ -39,17 +45,17 @@ impl Guard<'_> {
     /// Copies as many as the budget allows, the first ones first, and gives each one's record.
     pub(super) fn copy(
         &self,
-        victims: &[&Victim],
+        wanted: &[&FileAtRisk],
         occasion: Occasion,
         budget: Budget,
     ) -> Vec<Option<Record>> {
-        let mut records = vec![None; victims.len()];
+        let mut records = vec![None; wanted.len()];
         let deadline = Instant::now() + budget.time;
-        let writer = (!victims.is_empty()).then(|| self.vault.batch_writer(occasion));
+        let writer = (!wanted.is_empty()).then(|| self.vault.batch_writer(occasion));
         let Some(writer) = writer.and_then(|writer| self.failures.check(Task::Copy, writer)) else {
             return records;
         };
-        let files = self.affordable(victims, budget.bytes);
+        let files = self.affordable(wanted, budget.bytes);
         let job = Arc::new(Job { writer, files, next: AtomicUsize::new(0) });
 
         // The threads are never joined: one huge file or a hung disk must not hold up the answer.
@@ -76,11 +82,11 @@ impl Guard<'_> {
             }
         }
         if let Some((place, error)) = failure {
-            self.failures.note(Task::Copy, format!("{}: {error}", victims[place].path.display()));
+            self.failures.note(Task::Copy, format!("{}: {error}", wanted[place].path.display()));
         }
 
         let uncopied =
-            victims.iter().zip(&records).filter(|(it, copy)| copy.is_none() && !it.is_rebuildable);
+            wanted.iter().zip(&records).filter(|(it, copy)| copy.is_none() && !it.is_build_output);
         let named =
             uncopied.take(MAX_NAMED).try_for_each(|(it, _)| job.writer.note_uncopied(&it.path));
         self.failures.check(Task::Copy, named);
@@ -88,22 +94,25 @@ impl Guard<'_> {
         records
     }
 
-    fn affordable(&self, victims: &[&Victim], budget: u64) -> Vec<(usize, PathBuf)> {
-        // Filling the disk would harm more than the copies help.
-        let spare = disk::free_space(self.vault.root()).map_or(u64::MAX, |free| free / 2);
+    fn affordable(&self, wanted: &[&FileAtRisk], budget: u64) -> Vec<(usize, PathBuf)> {
+        let spare = self.spare_room();
         let (mut files, mut needed, mut taken) = (Vec::new(), 0_u64, 0_u64);
-        for (place, victim) in victims.iter().enumerate().filter(|(_, it)| !self.is_ours(&it.path))
-        {
-            needed = needed.saturating_add(victim.size);
-            if taken.saturating_add(victim.size) <= budget.min(spare) {
-                taken += victim.size;
-                files.push((place, victim.path.clone()));
+        for (place, file) in wanted.iter().enumerate().filter(|(_, it)| !self.is_ours(&it.path)) {
+            needed = needed.saturating_add(file.size);
+            if taken.saturating_add(file.size) <= budget.min(spare) {
+                taken += file.size;
+                files.push((place, file.path.clone()));
             }
         }
         if needed.min(budget) > spare {
             self.failures.note(Task::Copy, std::io::Error::from(std::io::ErrorKind::StorageFull));
         }
         files
+    }
+
+    /// Filling the disk would harm more than the copies help.
+    pub(super) fn spare_room(&self) -> u64 {
+        disk::free_space(self.vault.root()).map_or(u64::MAX, |free| free / 2)
     }
 
     pub(super) fn is_ours(&self, path: &Path) -> bool {

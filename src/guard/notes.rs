@@ -1,7 +1,7 @@
 //! What the guard remembers from one request to the next.
 //!
 //! Hooks run in parallel and take no lock, so nothing here is read, changed and written back: a
-//! session's diary is only appended to, and each edited file has a note that is replaced whole.
+//! session's notes are only appended to, and each edited file has a note that is replaced whole.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -13,9 +13,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::logbook::{append, open_to_append, read_lines};
-use super::reading::Lines;
-use super::{Guard, Task, Via};
+use super::append_only::{append, open_to_append, read_lines};
+use super::request::Lines;
 use crate::content::{Digest, LOAD_LIMIT};
 use crate::disk;
 use crate::host::Host;
@@ -29,30 +28,38 @@ pub struct Notes {
     session: String,
     /// Tells one running client from another. `/clear` starts a new session in the same client.
     client: Option<String>,
-    kin: OnceCell<Vec<String>>,
-    diary: OnceCell<Vec<Entry>>,
+    client_sessions: OnceCell<Vec<String>>,
+    session_notes: OnceCell<Vec<Note>>,
     commands: OnceCell<Vec<Span>>,
-    made: OnceCell<HashSet<Key>>,
-    predating: OnceCell<HashSet<Key>>,
+    made: OnceCell<HashSet<NameHash>>,
+    predating: OnceCell<HashSet<NameHash>>,
 }
 
 /// A path or a call's id, in few bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Key(u64);
+pub struct NameHash(u64);
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Entry {
+pub enum Note {
     /// The session created the file.
-    Made(Key),
+    Made(NameHash),
     /// The session has seen, or has written, all of the file.
-    Knows(Key),
-    Read(Key, Lines),
+    Knows(NameHash),
+    Read(NameHash, Lines),
     /// The files were there before a command that may put new ones in their place.
-    Predate(Vec<Key>),
-    Began(Option<Key>, Timestamp),
-    Ended(Option<Key>, Timestamp),
-    Claimed(Key, Via),
+    Predate(Vec<NameHash>),
+    Began(Option<NameHash>, Timestamp),
+    Ended(Option<NameHash>, Timestamp),
+    Claimed(NameHash, Installation),
+}
+
+/// How the hook came to be called. Installed both ways, it is called twice for each request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Installation {
+    Settings,
+    Plugin,
 }
 
 /// The latest edit of a file by any session.
@@ -69,7 +76,7 @@ pub struct Span {
     pub ended: Option<Timestamp>,
 }
 
-impl Key {
+impl NameHash {
     pub fn of(name: impl AsRef<std::ffi::OsStr>) -> Self {
         Self(xxh3_64(name.as_ref().as_encoded_bytes()))
     }
@@ -88,11 +95,11 @@ impl Span {
 impl Notes {
     pub fn open(host: &Host, session: Option<&str>) -> Self {
         Self {
-            folder: super::notes_folder(host),
+            folder: notes_folder(host),
             session: session.unwrap_or_default().into(),
             client: session.and_then(|session| client(host, session)),
-            kin: OnceCell::new(),
-            diary: OnceCell::new(),
+            client_sessions: OnceCell::new(),
+            session_notes: OnceCell::new(),
             commands: OnceCell::new(),
             made: OnceCell::new(),
             predating: OnceCell::new(),
@@ -100,42 +107,42 @@ impl Notes {
     }
 
     /// This session, and those that `/clear` has put before it.
-    pub fn kin(&self) -> &[String] {
-        self.kin.get_or_init(|| {
+    pub fn client_sessions(&self) -> &[String] {
+        self.client_sessions.get_or_init(|| {
             let listed =
                 self.client.as_ref().map(|client| read_lines(&self.file("clients", client)));
-            let mut kin: Vec<String> = listed.unwrap_or_default();
-            kin.push(self.session.clone());
-            kin.sort();
-            kin.dedup();
-            kin
+            let mut client_sessions: Vec<String> = listed.unwrap_or_default();
+            client_sessions.push(self.session.clone());
+            client_sessions.sort();
+            client_sessions.dedup();
+            client_sessions
         })
     }
 
     /// What this session has done.
-    pub fn diary(&self) -> &[Entry] {
-        self.diary.get_or_init(|| read_lines(&self.file("sessions", &self.session)))
+    pub fn session_notes(&self) -> &[Note] {
+        self.session_notes.get_or_init(|| read_lines(&self.file("sessions", &self.session)))
     }
 
     /// When the commands of this client ran.
     pub fn commands(&self) -> &[Span] {
         self.commands.get_or_init(|| {
-            let earlier = self.kin().iter().filter(|session| **session != self.session);
+            let earlier = self.client_sessions().iter().filter(|session| **session != self.session);
             let earlier =
                 earlier.flat_map(|session| spans(&read_lines(&self.file("sessions", session))));
-            earlier.chain(spans(self.diary())).collect()
+            earlier.chain(spans(self.session_notes())).collect()
         })
     }
 
-    pub fn made(&self) -> &HashSet<Key> {
-        let made = |entry: &Entry| if let Entry::Made(file) = entry { Some(*file) } else { None };
-        self.made.get_or_init(|| self.diary().iter().filter_map(made).collect())
+    pub fn made(&self) -> &HashSet<NameHash> {
+        let made = |entry: &Note| if let Note::Made(file) = entry { Some(*file) } else { None };
+        self.made.get_or_init(|| self.session_notes().iter().filter_map(made).collect())
     }
 
-    pub fn predating(&self) -> &HashSet<Key> {
+    pub fn predating(&self) -> &HashSet<NameHash> {
         let files =
-            |entry: &Entry| if let Entry::Predate(files) = entry { files.clone() } else { vec![] };
-        self.predating.get_or_init(|| self.diary().iter().flat_map(files).collect())
+            |entry: &Note| if let Note::Predate(files) = entry { files.clone() } else { vec![] };
+        self.predating.get_or_init(|| self.session_notes().iter().flat_map(files).collect())
     }
 
     pub fn last_edit(&self, path: &Path) -> Option<LastEdit> {
@@ -160,13 +167,13 @@ impl Notes {
     }
 
     /// The entry is told the time by the file system, whose clock dates the files it is held against.
-    fn write(&self, entry: impl FnOnce(Timestamp) -> Entry) -> io::Result<()> {
-        let mut diary = open_to_append(&self.file("sessions", &self.session))?;
+    pub fn write(&self, entry: impl FnOnce(Timestamp) -> Note) -> io::Result<()> {
+        let mut file = open_to_append(&self.file("sessions", &self.session))?;
         // Looking first makes Linux date the next write finely instead of to the last tick.
-        diary.metadata()?;
-        diary.write_all(b"\n")?;
-        let now = disk::modified(&diary.metadata()?);
-        append(&mut diary, &entry(now))?;
+        file.metadata()?;
+        file.write_all(b"\n")?;
+        let now = disk::modified(&file.metadata()?);
+        append(&mut file, &entry(now))?;
         self.join_client()
     }
 
@@ -180,30 +187,14 @@ impl Notes {
         Ok(())
     }
 
-    fn file(&self, kind: &str, name: impl AsRef<std::ffi::OsStr>) -> PathBuf {
+    pub fn file(&self, kind: &str, name: impl AsRef<std::ffi::OsStr>) -> PathBuf {
         self.folder.join(kind).join(format!("{:032x}", xxh3_128(name.as_ref().as_encoded_bytes())))
     }
 }
 
-impl Guard<'_> {
-    pub(super) fn note(&self, entry: Entry) {
-        self.note_timed(|_| entry);
-    }
-
-    pub(super) fn note_timed(&self, entry: impl FnOnce(Timestamp) -> Entry) {
-        self.failures.check(Task::Notes, self.notes.write(entry));
-    }
-
-    /// Whether this call is ours to handle: of the settings' hook and the plugin's, the first wins.
-    pub(super) fn claim(&self, via: Via) -> bool {
-        let Some(call) = self.request.call_id.as_ref().map(Key::of) else { return true };
-        self.note(Entry::Claimed(call, via));
-        let first = self.notes.diary().iter().find_map(|entry| match entry {
-            Entry::Claimed(claimed, by) if *claimed == call => Some(*by),
-            _ => None,
-        });
-        first.is_none_or(|first| first == via)
-    }
+/// Where the guard keeps everything but copies. The name carries the version of the format.
+pub fn notes_folder(host: &Host) -> PathBuf {
+    host.data_dir.join("guard-1")
 }
 
 /// The client's pid with its start, as a pid alone comes round again, soonest in containers.
@@ -221,12 +212,12 @@ fn client(host: &Host, session: &str) -> Option<String> {
     Some(format!("{pid} {}", running.map_or(0, |Running { started_at }| started_at)))
 }
 
-fn spans(diary: &[Entry]) -> Vec<Span> {
-    let mut spans: Vec<(Option<Key>, Span)> = Vec::new();
-    for entry in diary {
+fn spans(session_notes: &[Note]) -> Vec<Span> {
+    let mut spans: Vec<(Option<NameHash>, Span)> = Vec::new();
+    for entry in session_notes {
         match *entry {
-            Entry::Began(call, began) => spans.push((call, Span { began, ended: None })),
-            Entry::Ended(call, ended) => {
+            Note::Began(call, began) => spans.push((call, Span { began, ended: None })),
+            Note::Ended(call, ended) => {
                 if let Some((_, span)) = spans.iter_mut().rfind(|(began, _)| *began == call) {
                     span.ended = Some(ended);
                 }

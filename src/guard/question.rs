@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::blast::{Blast, Fate, Victim};
+use super::at_risk::{AtRisk, Damage, FileAtRisk};
+use crate::vault::repository::{Extent, Summary, Threat};
 use crate::words::{Words, say};
 
 const PATHS_SHOWN: usize = 5;
@@ -10,6 +11,7 @@ const PATHS_SHOWN: usize = 5;
 #[derive(Debug)]
 pub enum Question {
     Deletion(Deletion),
+    History { root: PathBuf, kept: Summary },
     Collision { path: PathBuf, changer: Changer, minutes: u64, has_copy: bool },
     BlindOverwrite { path: PathBuf, lines: usize, seen: usize, new_lines: usize, has_copy: bool },
 }
@@ -23,7 +25,7 @@ pub enum Changer {
 #[derive(Debug)]
 pub struct Deletion {
     /// Each with whether it has a copy. Those without come first.
-    pub files: Vec<(Victim, bool)>,
+    pub files: Vec<(FileAtRisk, bool)>,
     /// Targets that could not be worked out, as they were written.
     pub unknown: Vec<String>,
     /// Rebuildable folders that go too, neither counted nor copied.
@@ -33,12 +35,17 @@ pub struct Deletion {
 }
 
 impl Deletion {
-    pub(super) fn new(mut files: Vec<(Victim, bool)>, blast: Blast) -> Self {
+    pub(super) fn new(mut files: Vec<(FileAtRisk, bool)>, at_risk: &AtRisk) -> Self {
         files.sort_by_cached_key(|(file, has_copy)| {
             (*has_copy, file.is_gits_own(), file.path.clone())
         });
-        let Blast { unknown, skipped, is_cut_short, is_approximate, .. } = blast;
-        Self { files, unknown: Vec::from_iter(unknown), skipped, is_cut_short, is_approximate }
+        Self {
+            files,
+            unknown: at_risk.unknown.iter().cloned().collect(),
+            skipped: at_risk.skipped.clone(),
+            is_cut_short: at_risk.is_cut_short,
+            is_approximate: at_risk.is_approximate,
+        }
     }
 
     fn lines(&self, words: &Words) -> Vec<String> {
@@ -76,8 +83,8 @@ impl Deletion {
         let (files, count) = (self.files.len(), words.count(self.files.len()));
         let size =
             words.size(self.files.iter().fold(0, |sum, (file, _)| file.size.saturating_add(sum)));
-        let has = |fate| self.files.iter().any(|(file, _)| file.fate == fate);
-        match (has(Fate::Deleted), has(Fate::Discarded)) {
+        let has = |damage| self.files.iter().any(|(file, _)| file.damage == damage);
+        match (has(Damage::Deleted), has(Damage::Discarded)) {
             _ if self.is_cut_short => {
                 say!(words, "guard-deletes-at-least", count = count, size = size)
             }
@@ -96,12 +103,17 @@ impl Deletion {
 impl Question {
     /// All the questions about one call, as the one reason that Claude Code shows.
     pub fn reason(questions: &[Self], words: &Words) -> String {
-        let mut lines: Vec<_> =
-            questions.iter().flat_map(|question| question.lines(words)).collect();
-        lines.extend(questions.iter().find_map(Self::has_copy).map(|has_copy| match has_copy {
-            true => say!(words, "guard-all-copied", files = 1),
-            false => say!(words, "guard-not-copied"),
-        }));
+        let mut lines: Vec<_> = questions
+            .iter()
+            .take(2 * PATHS_SHOWN)
+            .flat_map(|question| question.lines(words))
+            .collect();
+        lines.extend(questions.iter().filter_map(Self::has_copy).min().map(
+            |has_copy| match has_copy {
+                true => say!(words, "guard-all-copied", files = 1),
+                false => say!(words, "guard-not-copied"),
+            },
+        ));
         format!("unlose: {}", lines.join("\n"))
     }
 
@@ -109,6 +121,7 @@ impl Question {
         let shown = |path: &Path| words.path(path);
         vec![match self {
             Self::Deletion(deletion) => return deletion.lines(words),
+            Self::History { root, kept } => return history_lines(&shown(root), kept, words),
             Self::Collision { path, changer: Changer::OtherSession, minutes, .. } => {
                 say!(words, "guard-changed-by-session", path = shown(path), minutes = *minutes)
             }
@@ -128,10 +141,25 @@ impl Question {
 
     fn has_copy(&self) -> Option<bool> {
         match self {
-            Self::Deletion(_) => None,
+            Self::Deletion(_) | Self::History { .. } => None,
             Self::Collision { has_copy, .. } | Self::BlindOverwrite { has_copy, .. } => {
                 Some(*has_copy)
             }
         }
     }
+}
+
+fn history_lines(path: &str, kept: &Summary, words: &Words) -> Vec<String> {
+    let unpushed = kept.unpushed;
+    let threat = match kept.threat {
+        Threat::Deletion => say!(words, "guard-deletes-history", path = path, unpushed = unpushed),
+        Threat::Rewriting => say!(words, "guard-rewrites-history", path = path),
+        Threat::Pruning => say!(words, "guard-prunes-history", path = path),
+    };
+    let copy = match kept.extent {
+        Extent::Whole => say!(words, "guard-history-copied", path = path),
+        Extent::Newest(commits) => say!(words, "guard-history-partly-copied", commits = commits),
+        Extent::Nothing => say!(words, "guard-history-uncopied"),
+    };
+    vec![threat, copy]
 }

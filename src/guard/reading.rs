@@ -3,33 +3,17 @@
 use std::io::Read;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Guard;
-use super::notes::{Entry, Key};
-use super::request::{Edit, Outcome};
+use super::notes::{NameHash, Note};
+use super::request::{Lines, Outcome};
 use crate::content::LOAD_LIMIT;
 use crate::sources::json_lines;
 use crate::{disk, text};
 
 /// Claude Code cuts a command's output off here.
 const SHOWN_OUTPUT: u64 = 30_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Lines {
-    /// Counted from 1.
-    pub first: usize,
-    pub count: usize,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct FileRead {
-    file_path: Option<String>,
-    start_line: Option<usize>,
-    num_lines: Option<usize>,
-    total_lines: Option<usize>,
-}
 
 /// The transcript records that can tell of a read: a tool's result, or an @-mention.
 #[derive(Deserialize)]
@@ -44,12 +28,6 @@ struct Attachment {
     content: Option<Outcome>,
 }
 
-impl FileRead {
-    pub fn lines(&self) -> Option<Lines> {
-        Some(Lines { first: self.start_line?, count: self.num_lines? })
-    }
-}
-
 impl Guard<'_> {
     pub(super) fn after_read(&self, path: &Path, lines: Lines) {
         let Ok(bytes) = disk::read(path, LOAD_LIMIT) else { return };
@@ -58,38 +36,40 @@ impl Guard<'_> {
         read.push(lines);
         // Once it has all been seen, the session's own edits may make it longer.
         self.note(match covered(read, total) == total {
-            true => Entry::Knows(Key::of(path)),
-            false => Entry::Read(Key::of(path), lines),
+            true => Note::Knows(NameHash::of(path)),
+            false => Note::Read(NameHash::of(path), lines),
         });
     }
 
     /// Notes a file that `cat` is about to show.
     pub(super) fn before_cat(&self, path: &Path) {
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() <= SHOWN_OUTPUT) {
-            self.note(Entry::Knows(Key::of(disk::real(path))));
+            self.note(Note::Knows(NameHash::of(disk::real(path))));
         }
     }
 
     /// How many of the file's `total` lines the session has seen.
-    pub(super) fn lines_seen(&self, edit: &Edit, total: usize) -> usize {
-        let key = Key::of(&edit.path);
-        if self.notes.made().contains(&key) || self.notes.diary().contains(&Entry::Knows(key)) {
+    pub(super) fn lines_seen(&self, path: &Path, spelling: &str, total: usize) -> usize {
+        let key = NameHash::of(path);
+        if self.notes.made().contains(&key)
+            || self.notes.session_notes().contains(&Note::Knows(key))
+        {
             return total;
         }
-        covered([self.lines_read(&edit.path), self.lines_in_transcript(edit)].concat(), total)
+        covered([self.lines_read(path), self.lines_in_transcript(path, spelling)].concat(), total)
     }
 
     fn lines_read(&self, path: &Path) -> Vec<Lines> {
-        let key = Key::of(path);
-        let of_file = |entry: &Entry| match entry {
-            Entry::Read(read, lines) if *read == key => Some(*lines),
+        let key = NameHash::of(path);
+        let of_file = |entry: &Note| match entry {
+            Note::Read(read, lines) if *read == key => Some(*lines),
             _ => None,
         };
-        self.notes.diary().iter().filter_map(of_file).collect()
+        self.notes.session_notes().iter().filter_map(of_file).collect()
     }
 
     /// No hook tells of an @-mention, or of what was read before the guard was installed.
-    fn lines_in_transcript(&self, edit: &Edit) -> Vec<Lines> {
+    fn lines_in_transcript(&self, wanted: &Path, spelling: &str) -> Vec<Lines> {
         let Some(Ok((log, metadata))) = self.request.transcript.as_deref().map(disk::open) else {
             return Vec::new();
         };
@@ -100,7 +80,7 @@ impl Guard<'_> {
             let record = tells_of_read.then(|| line.parse::<Record>()).flatten();
             let outcome = record.and_then(|it| it.tool_use_result.or(it.attachment?.content));
             let Some(file) = outcome.and_then(|outcome| outcome.file) else { return };
-            let is_it = |path: &str| path == edit.spelling || Path::new(path) == edit.path;
+            let is_it = |path: &str| path == spelling || Path::new(path) == wanted;
             if file.file_path.as_deref().is_some_and(is_it) {
                 let is_whole = file.num_lines.is_some() && file.num_lines == file.total_lines;
                 let all = is_whole.then_some(Lines { first: 1, count: usize::MAX });

@@ -5,13 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::reading::{FileRead, Lines};
+use crate::disk;
 use crate::host::Host;
+use crate::shell::Dialect;
 use crate::sources::json_lines::Text;
-use crate::{disk, text};
 
 /// How many lines Read gives when it is not told.
 const READ_LENGTH: usize = 2_000;
@@ -29,7 +29,9 @@ pub struct Request {
 
 pub enum Call {
     Edit(Edit),
-    Command(String),
+    Command(String, Dialect),
+    /// The session leaves the work tree that it is in, and has it removed with all its changes.
+    RemoveWorkTree,
     Read(PathBuf, Lines),
 }
 
@@ -66,6 +68,8 @@ struct Input<'a> {
     command: Option<Text<'a>>,
     offset: Option<usize>,
     limit: Option<usize>,
+    action: Option<Text<'a>>,
+    discard_changes: Option<bool>,
 }
 
 /// A tool's result, as both a hook and a transcript get it.
@@ -76,10 +80,32 @@ pub struct Outcome {
     pub file: Option<FileRead>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Lines {
+    /// Counted from 1.
+    pub first: usize,
+    pub count: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FileRead {
+    pub file_path: Option<String>,
+    start_line: Option<usize>,
+    pub num_lines: Option<usize>,
+    pub total_lines: Option<usize>,
+}
+
+impl FileRead {
+    pub fn lines(&self) -> Option<Lines> {
+        Some(Lines { first: self.start_line?, count: self.num_lines? })
+    }
+}
+
 impl Request {
     /// Gives nothing for another tool or event.
     pub fn parse(input: &[u8], host: &Host) -> serde_json::Result<Option<Self>> {
-        let input = text::decode(input).unwrap_or_default();
+        let (input, ..) = encoding_rs::UTF_8.decode(input);
         let sent: Sent = serde_json::from_str(&input)?;
         let is_done = match sent.hook_event_name.as_deref() {
             None => sent.tool_response.is_some(),
@@ -103,13 +129,26 @@ impl Request {
 
 impl Sent<'_> {
     fn call(&self, tool: &str, cwd: &Path, host: &Host) -> serde_json::Result<Option<Call>> {
-        if !matches!(tool, "Bash" | "Read" | "Write" | "Edit" | "MultiEdit" | "NotebookEdit") {
+        if !super::setup::hooks_tool(tool) {
             return Ok(None);
         }
         let input: Input = serde_json::from_str(required(self.tool_input, "tool_input")?.get())?;
         let string = |text: Option<Text>| Some(text?.get()?.into_owned());
-        if tool == "Bash" {
-            return Ok(Some(Call::Command(required(string(input.command), "command")?)));
+        let command = string(input.command);
+        match tool {
+            "Bash" => return Ok(Some(Call::Command(required(command, "command")?, Dialect::Bash))),
+            "PowerShell" => {
+                return Ok(Some(Call::Command(required(command, "command")?, Dialect::PowerShell)));
+            }
+            // It may watch a socket instead.
+            "Monitor" => return Ok(command.map(|text| Call::Command(text, Dialect::Bash))),
+            // Unless it is told to discard them, it refuses to remove changes.
+            "ExitWorktree" => {
+                let removes = string(input.action).is_some_and(|action| action == "remove");
+                return Ok((removes && input.discard_changes == Some(true))
+                    .then_some(Call::RemoveWorkTree));
+            }
+            _ => {}
         }
         let spelling = required(string(input.file_path.or(input.notebook_path)), "file_path")?;
         let path = match Path::new(&spelling).strip_prefix("~") {
@@ -136,5 +175,6 @@ fn required<T>(value: Option<T>, name: &'static str) -> serde_json::Result<T> {
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
     let _ = Request::parse(bytes, &Host::confined(Path::new("/nowhere")));
-    let _ = super::setup::with_hooks(&String::from_utf8_lossy(bytes), "unlose hook");
+    let _ =
+        super::setup::with_hooks(&String::from_utf8_lossy(bytes), &super::setup::Launch::by_name());
 }

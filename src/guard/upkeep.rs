@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::logbook::{append, open_to_append, read_lines};
+use super::append_only::{append, open_to_append, read_lines};
 use super::{Guard, Task};
 use crate::disk;
 use crate::vault::VaultError;

@@ -11,6 +11,7 @@ pub mod journal;
 mod location;
 mod lock;
 mod prune;
+pub mod repository;
 mod rescue;
 pub mod stored;
 mod stored_path;

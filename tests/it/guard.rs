@@ -105,5 +105,7 @@ fn installing_shows_the_change_and_the_status_lists_other_hooks_without_running_
     );
     assert!(!status.contains("Problems") && !home.path("ran").exists(), "{status}");
     home.guard(&["uninstall"]);
-    assert_eq!(home.read(".claude/settings.json"), settings);
+    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+    assert_eq!(json(&home.read(".claude/settings.json")), json(settings));
+    assert!(!home.path(".claude/skills").exists());
 }

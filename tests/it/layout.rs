@@ -15,17 +15,7 @@ const TOP_DOWN: &[&str] = &[
 ];
 
 /// Folders that still hold a circle.
-const WITH_CIRCLES: &[&str] = &[
-    "cli/guard/",
-    "content/",
-    "demo/",
-    "guard/",
-    "search/",
-    "shell/",
-    "sources/",
-    "timeline/",
-    "tui/",
-];
+const WITH_CIRCLES: &[&str] = &["content/", "demo/", "search/", "sources/", "timeline/", "tui/"];
 
 /// A module or an item, as `["vault", "journal"]`.
 type Name = Vec<String>;

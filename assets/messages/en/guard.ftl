@@ -40,9 +40,22 @@ guard-changed-outside = { $minutes ->
    *[other] Something outside this session changed { $path } { $minutes } minutes ago.
 }
 guard-blind-overwrite = { $seen ->
-    [0] This would replace most of { $path } (lines: { $lines } → { $new }), which this session has not read.
-   *[other] This would replace most of { $path } (lines: { $lines } → { $new }), of which this session has read only { $seen }.
+    [0] This would replace much of { $path } (lines: { $lines } → { $new }), which this session has not read.
+   *[other] This would replace much of { $path } (lines: { $lines } → { $new }), of which this session has read only { $seen }.
 }
+guard-deletes-history = This would delete the git history of { $path }.{ $unpushed ->
+    [0] { "" }
+    [one] { " " }1 of its commits is on no remote.
+   *[other] { " " }{ $unpushed } of its commits are on no remote.
+}
+guard-rewrites-history = This would rewrite the git history of { $path }, and may take files out of it for good.
+guard-prunes-history = This would drop the commits of { $path } that no branch holds, such as those from before a reset.
+guard-history-copied = The history now has a copy. Run `unlose restore { $path }` to get it back.
+guard-history-partly-copied = The history is too large to copy. { $commits ->
+    [one] Only its newest commit has a copy.
+   *[other] Only its newest { $commits } commits have a copy.
+}
+guard-history-uncopied = The history could not be copied, so it may be lost for good.
 guard-hook-by-hand = Claude Code runs this command and sends it a request. To set that up, run `unlose guard install`.
 
 ## Setting up
@@ -51,6 +64,10 @@ guard-installed = Added the guard to { $file }. It takes effect in new Claude Co
 guard-already-installed = The guard is already in { $file }. Nothing was changed.
 guard-uninstalled = Took the guard out of { $file }. Its copies are still there.
 guard-was-not-installed = The guard is not in { $file }. Nothing was changed.
+guard-skill-installed = Added { $file }, which tells Claude to stop and run unlose after an accident.
+guard-skill-removed = Removed { $file }.
+guard-program-copied = unlose was running from a cache that will be cleared, so the guard uses a copy: { $file }
+guard-hooks-outdated = The installed hooks miss some tools ({ $tools }). Run `unlose guard install` again.
 guard-settings-not-json = { $file } is not valid JSON at line { $line }, column { $column }: { $reason }.
 guard-settings-shape = In { $file }, "{ $name }" is not laid out as Claude Code expects.
 guard-settings-encoding = { $file } is saved in an encoding other than UTF-8 or UTF-16.
@@ -72,9 +89,9 @@ guard-duty-collision = It asks if someone else changed the file in the last { $m
     [one] minute.
    *[other] { $minutes } minutes.
 }
-guard-duty-blind = It asks if a Write would replace most of a file that the session has not read.
-guard-duty-command = Before Bash: it copies what the command would destroy, or your uncommitted work if it cannot tell.
-guard-duty-delete = It asks before files are deleted or uncommitted changes are thrown away.
+guard-duty-blind = It asks if a Write or a redirection would replace much of a file that the session has not read.
+guard-duty-command = Before Bash, PowerShell, Monitor and ExitWorktree: it copies what the command would destroy, or your uncommitted work if it cannot tell.
+guard-duty-delete = It asks before files are deleted, uncommitted changes are thrown away or git history is destroyed.
 guard-duty-delete-uncopied = It asks before a delete only when something has no copy.
 guard-duty-delete-never = It never asks before a delete.
 guard-duty-after = After those tools and Read: it notes what the session read and changed, and when.

@@ -41,11 +41,24 @@ guard-changed-outside = { $minutes ->
     [one] Algo ajeno a esta sesión cambió { $path } hace un minuto.
    *[other] Algo ajeno a esta sesión cambió { $path } hace { $minutes } minutos.
 }
-guard-blind-overwrite = Esto reemplazaría la mayor parte de { $path } (líneas: { $lines } → { $new }), { $seen ->
+guard-blind-overwrite = Esto reemplazaría buena parte de { $path } (líneas: { $lines } → { $new }), { $seen ->
     [0] que esta sesión no ha leído.
     [one] del que esta sesión solo ha leído 1 línea.
    *[other] del que esta sesión solo ha leído { $seen } líneas.
 }
+guard-deletes-history = Esto borraría el historial de git de { $path }.{ $unpushed ->
+    [0] { "" }
+    [one] { " " }1 de sus commits no está en ningún remoto.
+   *[other] { " " }{ $unpushed } de sus commits no están en ningún remoto.
+}
+guard-rewrites-history = Esto reescribiría el historial de git de { $path }, y puede sacar archivos de él para siempre.
+guard-prunes-history = Esto descartaría los commits de { $path } que no están en ninguna rama, como los anteriores a un reset.
+guard-history-copied = El historial ya tiene una copia. Ejecuta `unlose restore { $path }` para recuperarlo.
+guard-history-partly-copied = El historial es demasiado grande para copiarlo. { $commits ->
+    [one] Solo su commit más reciente tiene copia.
+   *[other] Solo sus { $commits } commits más recientes tienen copia.
+}
+guard-history-uncopied = No se pudo copiar el historial, así que puede perderse para siempre.
 guard-hook-by-hand = Claude Code ejecuta este comando y le envía una solicitud. Para configurarlo, ejecuta `unlose guard install`.
 
 ## Setting up
@@ -54,6 +67,10 @@ guard-installed = Se añadió la protección a { $file }. Funcionará en las ses
 guard-already-installed = La protección ya está en { $file }. No se cambió nada.
 guard-uninstalled = Se quitó la protección de { $file }. Sus copias se conservan.
 guard-was-not-installed = La protección no está en { $file }. No se cambió nada.
+guard-skill-installed = Se añadió { $file }, que indica a Claude que se detenga y ejecute unlose tras un accidente.
+guard-skill-removed = Se quitó { $file }.
+guard-program-copied = unlose se ejecutaba desde una caché que se vaciará, así que la protección usa una copia: { $file }
+guard-hooks-outdated = Los hooks instalados no cubren algunas herramientas ({ $tools }). Ejecuta `unlose guard install` de nuevo.
 guard-settings-not-json = { $file } no es JSON válido en la línea { $line }, columna { $column }: { $reason }.
 guard-settings-shape = En { $file }, "{ $name }" no tiene la forma que Claude Code espera.
 guard-settings-encoding = { $file } está guardado con una codificación que no es UTF-8 ni UTF-16.
@@ -75,9 +92,9 @@ guard-duty-collision = Pregunta si alguien más cambió el archivo en { $minutes
     [one] el último minuto.
    *[other] los últimos { $minutes } minutos.
 }
-guard-duty-blind = Pregunta cuando un Write reemplazaría la mayor parte de un archivo que la sesión no ha leído.
-guard-duty-command = Antes de Bash: copia lo que el comando destruiría o, si no puede saberlo, tu trabajo sin commit.
-guard-duty-delete = Pregunta antes de que se borren archivos o se descarten cambios sin commit.
+guard-duty-blind = Pregunta cuando un Write o una redirección reemplazaría buena parte de un archivo que la sesión no ha leído.
+guard-duty-command = Antes de Bash, PowerShell, Monitor y ExitWorktree: copia lo que el comando destruiría o, si no puede saberlo, tu trabajo sin commit.
+guard-duty-delete = Pregunta antes de borrar archivos, descartar cambios sin commit o destruir el historial de git.
 guard-duty-delete-uncopied = Pregunta antes de un borrado solo cuando algo no tiene copia.
 guard-duty-delete-never = Nunca pregunta antes de un borrado.
 guard-duty-after = Después de esas herramientas y de Read: anota qué leyó y cambió la sesión, y cuándo.

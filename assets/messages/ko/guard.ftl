@@ -27,10 +27,19 @@ guard-changed-outside = { $minutes ->
     [0] 방금 전에 이 세션 밖에서 { $path } 파일이 바뀌었습니다.
    *[other] { $minutes }분 전에 이 세션 밖에서 { $path } 파일이 바뀌었습니다.
 }
-guard-blind-overwrite = 실행하면 { $path } 파일의 대부분이 바뀝니다({ $lines } → { $new }줄). { $seen ->
+guard-blind-overwrite = 실행하면 { $path } 파일의 상당 부분이 바뀝니다({ $lines } → { $new }줄). { $seen ->
     [0] 이 세션은 이 파일을 읽은 적이 없습니다.
    *[other] 이 세션은 그중 { $seen }줄만 읽었습니다.
 }
+guard-deletes-history = { $path }의 git 기록을 삭제하게 됩니다.{ $unpushed ->
+    [0] { "" }
+   *[other] { " " }커밋 { $unpushed }개는 어느 원격 저장소에도 없습니다.
+}
+guard-rewrites-history = { $path }의 git 기록을 다시 쓰게 되며, 파일이 기록에서 영영 빠질 수 있습니다.
+guard-prunes-history = { $path }에서 어느 브랜치에도 없는 커밋(reset 이전의 커밋 등)을 버리게 됩니다.
+guard-history-copied = 기록의 사본을 만들어 두었습니다. 되찾으려면 다음을 실행하세요: `unlose restore { $path }`
+guard-history-partly-copied = 기록이 너무 커서 모두 복사하지 못했습니다. 최근 커밋 { $commits }개만 사본이 있습니다.
+guard-history-uncopied = 기록을 복사하지 못했으므로 영영 잃을 수 있습니다.
 guard-hook-by-hand = 이 명령은 Claude Code가 실행해 요청을 보내는 용도입니다. 설정하려면 `unlose guard install` 명령을 실행하세요.
 
 ## Setting up
@@ -39,6 +48,10 @@ guard-installed = { $file }에 보호 기능을 추가했습니다. 새 Claude C
 guard-already-installed = { $file }에 이미 보호 기능이 있습니다. 아무것도 바꾸지 않았습니다.
 guard-uninstalled = { $file }에서 보호 기능을 제거했습니다. 보관한 사본은 그대로 있습니다.
 guard-was-not-installed = { $file }에 보호 기능이 없습니다. 아무것도 바꾸지 않았습니다.
+guard-skill-installed = 사고가 나면 멈추고 unlose를 실행하라고 Claude에게 알려 주는 파일을 추가했습니다: { $file }
+guard-skill-removed = 파일을 제거했습니다: { $file }
+guard-program-copied = unlose가 곧 비워질 캐시에서 실행되고 있어서 보호 기능은 복사본을 사용합니다: { $file }
+guard-hooks-outdated = 설치된 훅이 일부 도구({ $tools })를 다루지 않습니다. `unlose guard install` 명령을 다시 실행하세요.
 guard-settings-not-json = { $file } 파일의 { $line }행 { $column }열이 올바른 JSON이 아닙니다: { $reason }.
 guard-settings-shape = { $file } 파일의 "{ $name }" 항목이 Claude Code의 형식에 맞지 않습니다.
 guard-settings-encoding = { $file } 파일이 UTF-8이나 UTF-16이 아닌 인코딩으로 저장되어 있습니다.
@@ -57,9 +70,9 @@ guard-status-vault = 보관함
 guard-status-others = 다른 훅(나열만 하고 실행하지 않음)
 guard-duty-edit = Write, Edit, MultiEdit, NotebookEdit 전: 파일의 사본을 만듭니다.
 guard-duty-collision = 최근 { $minutes }분 안에 다른 곳에서 파일을 바꿨다면 먼저 물어봅니다.
-guard-duty-blind = 세션이 읽지 않은 파일을 Write가 대부분 바꾸려 하면 먼저 물어봅니다.
-guard-duty-command = Bash 전: 명령이 없앨 파일의 사본을 만듭니다. 무엇을 없앨지 알 수 없으면 커밋하지 않은 작업의 사본을 만듭니다.
-guard-duty-delete = 파일을 삭제하거나 커밋하지 않은 변경 내용을 버리기 전에 물어봅니다.
+guard-duty-blind = 세션이 읽지 않은 파일을 Write나 리디렉션이 상당 부분 바꾸려 하면 먼저 물어봅니다.
+guard-duty-command = Bash, PowerShell, Monitor, ExitWorktree 전: 명령이 없앨 파일의 사본을 만듭니다. 무엇을 없앨지 알 수 없으면 커밋하지 않은 작업의 사본을 만듭니다.
+guard-duty-delete = 파일을 삭제하거나, 커밋하지 않은 변경을 버리거나, git 기록을 없애기 전에 먼저 물어봅니다.
 guard-duty-delete-uncopied = 사본이 없는 파일이 있을 때만 삭제 전에 물어봅니다.
 guard-duty-delete-never = 삭제 전에 물어보지 않습니다.
 guard-duty-after = 위 도구와 Read 후: 세션이 언제 무엇을 읽고 바꿨는지 기록합니다.

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::super::context::print_json;
-use super::super::listing::stdout;
-use super::{Context, Exit, Failure, trouble};
+use super::install::trouble;
+use crate::cli::context::print_json;
+use crate::cli::listing::stdout;
+use crate::cli::{Context, Exit, Failure};
 use crate::config::{AskDelete, Config};
-use crate::guard::setup::{Hook, Settings};
+use crate::guard::setup::{self, Hook, Settings};
 use crate::guard::{self, Failures, Task};
 use crate::text;
 use crate::vault::{Usage, Vault, VaultError};
@@ -63,6 +64,11 @@ impl<'a> Status<'a> {
         problems.extend(
             stale.map(|(_, hook)| say!(words, "guard-program-gone", command = &hook.command)),
         );
+        let ours: Vec<_> = hooks.iter().map(|(_, hook)| hook).filter(|it| it.is_ours).collect();
+        let unguarded = setup::unguarded_tools(&ours);
+        if !ours.is_empty() && !unguarded.is_empty() {
+            problems.push(say!(words, "guard-hooks-outdated", tools = unguarded.join(", ")));
+        }
 
         let file = words.path(&Config::file(host));
         let config = Config::load(host).unwrap_or_else(|error| {

@@ -145,3 +145,22 @@ fn no_copy_is_promised_in_a_vault_that_goes_too_even_behind_a_link() {
     assert!(home.agent("a").proposes("rm -r disk").is_some());
     assert_eq!(Vault::of(&home.host()).usage().unwrap().copies, 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn in_a_large_repository_the_agents_own_changes_are_kept_at_once_and_others_soon() {
+    let home = TestHome::new();
+    home.sh(r"git init -q p; cd p; blob=$(git hash-object -w /dev/null)
+        seq 10001 | while read -r n; do printf '100644 %s\td/%s\n' $blob $n; done | git update-index --index-info
+        git commit -qm one; git ls-files | git update-index --skip-worktree --stdin");
+    let agent = home.agent("a");
+    agent.proposes("cd p; ./tidy");
+    agent.write("p/by-agent", "1");
+    home.write("p/by-user", "2");
+    agent.proposes("cd p; ./tidy");
+    let is_kept =
+        |text: &[u8]| Vault::of(&home.host()).object(crate::content::Digest::of(text)).exists();
+    assert!(is_kept(b"1") && !is_kept(b"2"));
+    agent.days_later(1).proposes("cd p; ./tidy");
+    assert!(is_kept(b"2"));
+}

@@ -1,5 +1,7 @@
 mod copies;
 mod questions;
+#[cfg(unix)]
+mod repositories;
 
 use std::time::{Duration, SystemTime};
 
@@ -8,9 +10,10 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::host::Clock;
+use crate::host::{Clock, Host};
 use crate::testing::TestHome;
 use crate::timeline::Action;
+use crate::vault::Vault;
 
 const CONFIG: &str = ".config/unlose/config.toml";
 
@@ -33,7 +36,7 @@ impl TestHome {
 }
 
 impl Agent<'_> {
-    fn send(&self, mut request: Value, via: Via) -> Option<String> {
+    fn send(&self, mut request: Value, via: Installation) -> Option<String> {
         request["session_id"] = self.session.into();
         let guard = Guard::new(request.to_string().as_bytes(), &self.host).unwrap();
         let questions = guard.answer(via);
@@ -45,7 +48,7 @@ impl Agent<'_> {
     fn hook(&self, event: &str, tool: &str, input: &Value) -> Option<String> {
         self.send(
             json!({"hook_event_name": event, "tool_name": tool, "tool_input": input}),
-            Via::Settings,
+            Installation::Settings,
         )
     }
 

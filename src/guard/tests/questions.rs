@@ -145,7 +145,7 @@ fn replacing_a_file_after_reading_five_lines_of_it_asks() {
     home.write_long_ago("notes.md", prose("tensor", 200));
     agent.read("notes.md", 1, 5);
     insta::assert_snapshot!(agent.write("notes.md", "# Analysis\n").unwrap(), @r"
-    unlose: This would replace most of ~/notes.md (lines: 200 → 1), of which this session has read only 5.
+    unlose: This would replace much of ~/notes.md (lines: 200 → 1), of which this session has read only 5.
     It now has a copy. Run `unlose` to get it back.
     ");
     assert_eq!(agent.write("notes.md", "Something else\n"), None);
@@ -179,7 +179,7 @@ fn replacing_a_file_that_was_seen_in_full_or_is_mostly_kept_does_not() {
     assert_eq!(
         agent.send(
             json!({"tool_name": "Write", "tool_input": input, "transcript_path": log}),
-            Via::Settings
+            Installation::Settings
         ),
         None
     );
@@ -191,7 +191,54 @@ fn installed_both_ways_it_asks_once() {
     home.write("a", "text");
     let request =
         json!({"tool_name": "Bash", "tool_input": {"command": "rm a"}, "tool_use_id": "1"});
-    let asked = [Via::Plugin, Via::Settings]
+    let asked = [Installation::Plugin, Installation::Settings]
         .map(|via| home.agent("a").send(request.clone(), via).is_some());
     assert_eq!(asked, [true, false]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_few_committed_files_go_without_a_question_but_many_or_changed_ones_do_not() {
+    let home = TestHome::new();
+    home.sh("git init -q p; cd p; mkdir d; touch a b c d/{1..11}; git add .; git commit -qm one; echo x > c");
+    let asks = |files| home.agent("a").proposes(&format!("cd p; rm -r {files}")).is_some();
+    assert_eq!(["a b", "a c", "d", "a .git"].map(asks), [false, true, true, true]);
+}
+
+#[test]
+fn dropping_half_of_a_file_that_was_never_seen_asks_whatever_the_tool() {
+    let home = TestHome::new();
+    let agent = home.agent("a");
+    ["a", "b", "run.log"].iter().for_each(|file| home.write_long_ago(file, prose("x", 40)));
+    home.write_long_ago("version", "1.0\n");
+    let powershell = |text| agent.hook("PreToolUse", "PowerShell", &json!({"command": text}));
+    assert!(agent.proposes("cat > a <<EOF\n# Analysis\nEOF").unwrap().contains("lines: 40 → 1"));
+    assert!(powershell("Set-Content a 'oops'").is_some());
+    assert_eq!(agent.proposes("echo 2.0 > version; : > run.log; make > a; echo x >> a"), None);
+    assert!(agent.write("b", &prose("x", 20)).is_some());
+    agent.read("a", 1, 40);
+    assert_eq!(agent.proposes("echo x > a"), None);
+}
+
+#[test]
+fn every_tool_that_runs_commands_is_guarded() {
+    let home = TestHome::new();
+    home.write("Work/.env", "key");
+    home.write("Work/a.md", "text");
+    let send = |tool, input| home.agent("a").hook("PreToolUse", tool, &input).unwrap();
+    assert!(send("Monitor", json!({"command": "rm -rf ~/Work/*"})).contains("1 file"));
+    let command = r"Remove-Item -Recurse $env:USERPROFILE\Work\*";
+    assert!(send("PowerShell", json!({"command": command})).contains("2 files"));
+    assert!(send("Bash", json!({"command": "cmd //c del Work/*.MD"})).contains("1 file"));
+}
+
+#[cfg(unix)]
+#[test]
+fn removing_a_work_tree_asks_about_its_uncommitted_work() {
+    let home = TestHome::new();
+    home.sh("git init -q p; cd p; touch a; git add .; git commit -qm one; git worktree add -q ../w; echo 1 > ../w/b");
+    let input = json!({"action": "remove", "discard_changes": true});
+    let request = json!({"tool_name": "ExitWorktree", "tool_input": input, "cwd": home.path("w")});
+    let asked = home.agent("a").send(request, Installation::Settings).unwrap();
+    assert!(asked.contains("1 file") && asked.contains("~/w/b (copy kept)"), "{asked}");
 }

@@ -27,6 +27,20 @@ impl WorkTree {
         &self.root
     }
 
+    /// Where the history is, which for a linked work tree is in the main one.
+    pub fn git_dir(&self) -> PathBuf {
+        disk::real(self.repository.commondir())
+    }
+
+    /// How many files are tracked.
+    pub fn size(&self) -> usize {
+        self.index.len()
+    }
+
+    pub fn tracked(&self) -> impl Iterator<Item = PathBuf> {
+        self.index.iter().map(|entry| self.place(&entry.path))
+    }
+
     /// Whether the index has this file, or any below this folder.
     pub fn tracks(&self, path: &Path) -> bool {
         let Some(name) = self.name(path) else { return false };
@@ -59,25 +73,37 @@ impl WorkTree {
         }
     }
 
-    /// Every file that differs from the checked-out commit, but for ignored ones.
-    pub fn statuses(&self, with_untracked: bool) -> Result<Vec<(PathBuf, Status)>, git2::Error> {
+    /// Every file that differs from the checked-out commit, but for ignored ones. With no path to
+    /// keep within, the whole work tree is looked at.
+    pub fn statuses(
+        &self,
+        within: &[PathBuf],
+        with_untracked: bool,
+    ) -> Result<Vec<(PathBuf, Status)>, git2::Error> {
         let mut options = StatusOptions::new();
         options
             .include_untracked(with_untracked)
             .recurse_untracked_dirs(true)
             .exclude_submodules(true);
+        let names: Option<Vec<_>> = within.iter().map(|path| self.name(path)).collect();
+        for name in names.filter(|names| !names.contains(&String::new())).unwrap_or_default() {
+            options.pathspec(name).disable_pathspec_match(true);
+        }
         let statuses = self.repository.statuses(Some(&mut options))?;
-        let place = |name: &[u8]| self.root.join(name.to_path_lossy()).components().collect();
-        Ok(statuses.iter().map(|entry| (place(entry.path_bytes()), entry.status())).collect())
+        Ok(statuses.iter().map(|entry| (self.place(entry.path_bytes()), entry.status())).collect())
     }
 
     /// The modified and untracked files, without a build's output that nobody has ignored yet.
     pub fn uncommitted(&self) -> Result<Vec<PathBuf>, git2::Error> {
         let work = self
-            .statuses(true)?
+            .statuses(&[], true)?
             .into_iter()
             .filter(|(path, it)| !(it.is_wt_new() && disk::is_build_output(path, &self.root)));
         Ok(work.map(|(path, _)| path).collect())
+    }
+
+    fn place(&self, name: &[u8]) -> PathBuf {
+        self.root.join(name.to_path_lossy()).components().collect()
     }
 
     /// The path as git spells it.

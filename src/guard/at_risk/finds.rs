@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Blast, Fate, places};
+use super::list::{AtRisk, Damage};
+use super::places;
 use crate::disk;
 use crate::shell::{Find, FindAction, FoundEntry, Place};
 
-impl Blast {
+impl AtRisk {
     pub(super) fn find(&mut self, find: &Find) {
         self.is_approximate |= find.is_approximate && find.removes;
-        let fate = if find.removes { Fate::Deleted } else { Fate::Changed };
+        let damage = if find.removes { Damage::Deleted } else { Damage::Changed };
         for (place, spelling) in find.roots.iter().zip(&find.spellings) {
-            for root in self.expand(place, fate) {
+            for root in self.expand(place, damage) {
                 let spelled = match place {
                     Place::Path(_) => Path::new(spelling),
                     _ => root.strip_prefix(&self.cwd).unwrap_or(&root),
@@ -40,10 +41,10 @@ impl Blast {
             if takes_tree {
                 self.take(path, true, &[]);
             } else if kind != 'd' {
-                let fate = outcome
-                    .action
-                    .map(|it| if it == FindAction::Edit { Fate::Changed } else { Fate::Deleted });
-                fate.into_iter().for_each(|fate| self.add(path.clone(), &metadata, fate));
+                let damage = outcome.action.map(|it| {
+                    if it == FindAction::Edit { Damage::Changed } else { Damage::Deleted }
+                });
+                damage.into_iter().for_each(|damage| self.add(path.clone(), &metadata, damage));
             } else if !outcome.is_pruned && depth < find.max_depth && !self.passes_over(&path) {
                 waiting.extend(self.list(&path).into_iter().filter_map(|(child, metadata)| {
                     let spelled = spelled.join(child.file_name()?);

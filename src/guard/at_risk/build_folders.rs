@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::WorkTree;
+use super::work_tree::WorkTree;
 use crate::disk;
 
-/// Remembers its verdicts, as each may cost a look into git.
+/// Remembers its answers, as each may cost a look into git.
 #[derive(Default)]
-pub(super) struct Judge(HashMap<PathBuf, bool>);
+pub(super) struct BuildFolders(HashMap<PathBuf, bool>);
 
-impl Judge {
+impl BuildFolders {
     /// Whether all that the folder holds can be made again.
     ///
     /// The names of the working folder and of those above it do not count: `~/build/app` is work.

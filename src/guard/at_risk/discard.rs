@@ -5,28 +5,31 @@ use std::path::{Path, PathBuf};
 use git2::Status;
 use globset::GlobBuilder;
 
-use super::{Blast, Fate, WorkTree, places};
+use super::list::{AtRisk, Damage};
+use super::places;
+use super::work_tree::WorkTree;
 use crate::disk;
+use crate::guard::deadline;
 use crate::shell::{self, Clean, Discard, Place, Work};
 
 const UNSTAGED: Status = Status::WT_MODIFIED.union(Status::WT_TYPECHANGE).union(Status::CONFLICTED);
 const STAGED: Status = Status::INDEX_MODIFIED.union(Status::INDEX_TYPECHANGE);
 
-impl Blast {
+impl AtRisk {
     pub(super) fn discard(&mut self, discard: &Discard) {
         // What a merge left is not told from work done since, so all is copied and nothing asked.
         if discard.work == Work::Unfinished {
             self.is_unsure = true;
             return;
         }
-        let fate = Fate::Discarded;
+        let damage = Damage::Discarded;
         let mut paths: Vec<_> =
             discard.paths.iter().flat_map(|place| self.pathspec(place)).collect();
         let is_for_nothing = paths.iter().all(|path| path.symlink_metadata().is_err());
         if !discard.paths.is_empty() && is_for_nothing {
             return;
         }
-        let Place::Path(folder) = &discard.folder else { return self.cannot_place("git", fate) };
+        let Place::Path(folder) = &discard.folder else { return self.cannot_place("git", damage) };
         let outcome = WorkTree::around(&disk::real(folder)).and_then(|tree| {
             let Some(tree) = tree else { return Ok(()) };
             if discard.unless_revision.as_ref().is_some_and(|name| tree.is_revision(name)) {
@@ -44,16 +47,16 @@ impl Blast {
             Ok(())
         });
         if outcome.is_err() {
-            self.cannot_place("git", fate);
+            self.cannot_place("git", damage);
         }
     }
 
     /// A pattern that the shell cannot match goes to git, which looks in every folder.
     fn pathspec(&mut self, place: &Place) -> Vec<PathBuf> {
-        let mut paths = self.expand(place, Fate::Discarded);
+        let mut paths = self.expand(place, Damage::Discarded);
         if let (Place::Glob { folder, pattern }, []) = (place, &paths[..]) {
             let deep = Place::Glob { folder: folder.clone(), pattern: format!("**/{pattern}") };
-            paths = self.expand(&deep, Fate::Discarded);
+            paths = self.expand(&deep, Damage::Discarded);
         }
         paths.iter().map(|path| places::entry(path)).collect()
     }
@@ -69,7 +72,13 @@ impl Blast {
             _ => (None, true),
         };
         let in_revision = tree.files_of(revision);
-        for (path, status) in tree.statuses(revision.is_some())? {
+        let (root, within, with_untracked) =
+            (tree.root().to_owned(), paths.to_vec(), revision.is_some());
+        let statuses = deadline::until(self.deadline, move || {
+            WorkTree::around(&root)?
+                .map_or(Ok(Vec::new()), |it| it.statuses(&within, with_untracked))
+        });
+        for (path, status) in statuses.ok_or_else(|| git2::Error::from_str("too slow"))?? {
             let is_lost = match work {
                 _ if !paths.iter().any(|within| path.starts_with(within)) => false,
                 Work::Unstaged => status.intersects(UNSTAGED),
@@ -77,7 +86,7 @@ impl Blast {
                 _ => status.intersects(UNSTAGED | STAGED | Status::INDEX_NEW),
             };
             if let Some(metadata) = is_lost.then(|| path.symlink_metadata().ok()).flatten() {
-                self.add(path, &metadata, Fate::Discarded);
+                self.add(path, &metadata, Damage::Discarded);
             }
         }
         Ok(())
@@ -122,7 +131,7 @@ impl Blast {
         match metadata.is_dir() {
             is_folder if !is_ours && !goes(start, is_folder) => {}
             true => self.take_below(start.to_owned(), &mut goes),
-            false => self.add(start.to_owned(), &metadata, Fate::Deleted),
+            false => self.add(start.to_owned(), &metadata, Damage::Deleted),
         }
     }
 }

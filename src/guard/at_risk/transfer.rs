@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Blast, Fate, places};
+use super::list::{AtRisk, Damage};
+use super::places;
 use crate::disk;
 use crate::shell::{Place, Placement, Transfer};
 
-impl Blast {
+impl AtRisk {
     pub(super) fn transfer(&mut self, transfer: &Transfer, is_move: bool) {
-        let fate = if transfer.mirrors { Fate::Deleted } else { Fate::Changed };
-        let destination = self.expand(&transfer.to, fate).pop();
+        let damage = if transfer.mirrors { Damage::Deleted } else { Damage::Changed };
+        let destination = self.expand(&transfer.to, damage).pop();
         let Some(destination) = destination else { return };
         let is_inside = match transfer.placement {
             Placement::Inside => true,
@@ -22,7 +23,7 @@ impl Blast {
             if matches!(source, Place::Unknown(_) | Place::Scratch) && !is_inside {
                 self.write_to(&destination);
             }
-            for from in self.expand(source, fate) {
+            for from in self.expand(source, damage) {
                 let is_contents = from.as_os_str().as_encoded_bytes().ends_with(b"/.");
                 let to = match from.file_name() {
                     Some(name) if is_inside && !is_contents => destination.join(name),
@@ -41,7 +42,7 @@ impl Blast {
         let is_vacated = self.moves.iter().any(|(earlier, _)| *earlier == to);
         match to.symlink_metadata() {
             Ok(_) if !is_vacated && (!replaces || from == to) => return,
-            Ok(metadata) if !is_vacated => self.add(to.clone(), &metadata, Fate::Changed),
+            Ok(metadata) if !is_vacated => self.add(to.clone(), &metadata, Damage::Changed),
             _ => {}
         }
         self.moves.push((from, to));

@@ -4,22 +4,22 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
-use super::{Blast, Fate};
+use super::list::{AtRisk, Damage};
 use crate::disk;
 use crate::shell::{self, Place};
 
-impl Blast {
+impl AtRisk {
     /// The paths that the program would be given. A place that is unknown is noted as such.
-    pub(super) fn expand(&mut self, place: &Place, fate: Fate) -> Vec<PathBuf> {
+    pub(super) fn expand(&mut self, place: &Place, damage: Damage) -> Vec<PathBuf> {
         match place {
             Place::Path(path) => vec![path.clone()],
             Place::Glob { folder, pattern } => self.matches(folder, pattern).unwrap_or_else(|| {
-                self.cannot_place(pattern, fate);
+                self.cannot_place(pattern, damage);
                 Vec::new()
             }),
             Place::Scratch => Vec::new(),
             Place::Unknown(written) => {
-                self.cannot_place(written, fate);
+                self.cannot_place(written, damage);
                 Vec::new()
             }
         }

@@ -1,7 +1,9 @@
 //! Each command is predicted, then run by real bash and git in a home of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::*;
@@ -37,7 +39,7 @@ fn files(home: &TestHome) -> BTreeMap<PathBuf, Vec<u8>> {
     files
 }
 
-fn predict(home: &TestHome, command: &str) -> Blast {
+fn predict(home: &TestHome, command: &str) -> AtRisk {
     let (cwd, vars) = (home.path("p"), home.environment());
     let vars = vars.into_iter().map(|(name, value)| (name.into(), value)).collect();
     let surroundings = Surroundings {
@@ -47,14 +49,14 @@ fn predict(home: &TestHome, command: &str) -> Blast {
         is_folder: Some(Path::is_dir),
         ..Surroundings::default()
     };
-    Blast::of(&shell::read(command, surroundings).harms(), &cwd, Timestamp::now())
+    AtRisk::of(&shell::read(command, surroundings).harms(), &cwd, Timestamp::now())
 }
 
 /// How the prediction differs from what happens, if it does.
 fn mismatch(template: &TestHome, command: &str, destroys: bool) -> Option<String> {
     let home = TestHome::new();
     home.sh(&format!("cp -a '{}/.' .", template.root().display()));
-    let (before, blast) = (files(&home), predict(&home, command));
+    let (before, at_risk) = (files(&home), predict(&home, command));
     assert_eq!(files(&home), before, "predicting {command} changed something");
     home.command("bash").current_dir(home.path("p")).args(["-c", command]).output().unwrap();
 
@@ -64,14 +66,14 @@ fn mismatch(template: &TestHome, command: &str, destroys: bool) -> Option<String
     let is_safe = |text: &[u8]| command.contains("git ") && text.ends_with(b" committed\n");
     let destroyed = before.iter().filter(|(_, text)| !survives(text) && !is_safe(text));
     let destroyed: BTreeSet<_> = destroyed.map(|(path, _)| path).collect();
-    let predicted = blast.victims.values().filter(|victim| !victim.is_gits_own());
-    let predicted: BTreeSet<_> = predicted.map(|victim| &victim.path).collect();
+    let predicted = at_risk.files().filter(|file| !file.is_gits_own());
+    let predicted: BTreeSet<_> = predicted.map(|file| &file.path).collect();
     let agrees =
-        predicted == destroyed && blast.unknown.is_empty() && destroyed.is_empty() != destroys;
+        predicted == destroyed && at_risk.unknown.is_empty() && destroyed.is_empty() != destroys;
     (!agrees).then(|| {
         format!(
             "{command}\n  predicted {predicted:?} {:?}\n  destroyed {destroyed:?}",
-            blast.unknown
+            at_risk.unknown
         )
     })
 }

@@ -1,0 +1,186 @@
+//! The list of what is at risk, and the limits on making it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use walkdir::WalkDir;
+
+use super::build_folders::BuildFolders;
+use crate::disk;
+use crate::vault::repository::Threat;
+
+const MAX_FILES: usize = 200_000;
+const LOOKING_TIME: Duration = Duration::from_secs(5);
+/// A rebuildable folder is copied too if it is no larger than this, in case its name misleads.
+const SMALL_FOLDER_FILES: usize = 200;
+const SMALL_FOLDER_BYTES: u64 = 5_000_000;
+
+#[derive(Clone, Debug)]
+pub struct FileAtRisk {
+    /// With the links in its folders followed.
+    pub path: PathBuf,
+    pub size: u64,
+    pub damage: Damage,
+    pub is_build_output: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Damage {
+    /// Overwritten or edited, which is worth a copy but no question.
+    Changed,
+    /// Git throws its uncommitted changes away.
+    Discarded,
+    Deleted,
+}
+
+pub struct AtRisk {
+    files: BTreeMap<PathBuf, FileAtRisk>,
+    /// Folders that go as a whole.
+    pub(super) folders: Vec<PathBuf>,
+    /// Where the earlier part of the command has moved things, and from where.
+    pub(super) moves: Vec<(PathBuf, PathBuf)>,
+    /// By their `.git` folders.
+    pub repositories: BTreeMap<PathBuf, Threat>,
+    /// Files that do not exist yet and will be written.
+    pub created: Vec<PathBuf>,
+    /// Targets of a delete that could not be worked out, as they were written.
+    pub unknown: BTreeSet<String>,
+    /// Rebuildable folders whose files were not listed.
+    pub skipped: Vec<PathBuf>,
+    /// Files other than the files may be harmed.
+    pub is_unsure: bool,
+    /// There was too much to list.
+    pub is_cut_short: bool,
+    /// Some of the files may be spared.
+    pub is_approximate: bool,
+    pub(super) cwd: PathBuf,
+    pub(super) now: Timestamp,
+    pub(super) deadline: Instant,
+    pub(super) build_folders: BuildFolders,
+}
+
+impl FileAtRisk {
+    pub fn new(path: PathBuf, metadata: &Metadata, damage: Damage) -> Self {
+        Self { path, size: metadata.len(), damage, is_build_output: false }
+    }
+
+    pub fn is_gits_own(&self) -> bool {
+        is_in_git(&self.path)
+    }
+}
+
+impl AtRisk {
+    pub(super) fn empty(cwd: &Path, now: Timestamp) -> Self {
+        Self {
+            files: BTreeMap::new(),
+            folders: Vec::new(),
+            moves: Vec::new(),
+            repositories: BTreeMap::new(),
+            created: Vec::new(),
+            unknown: BTreeSet::new(),
+            skipped: Vec::new(),
+            is_unsure: false,
+            is_cut_short: false,
+            is_approximate: false,
+            cwd: disk::real(cwd),
+            now,
+            deadline: Instant::now() + LOOKING_TIME,
+            build_folders: BuildFolders::default(),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &FileAtRisk> {
+        self.files.values()
+    }
+
+    pub fn file(&self, path: &Path) -> Option<&FileAtRisk> {
+        self.files.get(path)
+    }
+
+    pub fn removes_folder(&self, folder: &Path) -> bool {
+        self.folders.iter().any(|gone| folder.starts_with(gone))
+    }
+
+    /// In the order in which a tight budget is best spent.
+    pub fn by_worth(&self) -> Vec<&FileAtRisk> {
+        let mut files: Vec<_> = self.files.values().collect();
+        files.sort_by_cached_key(|file| (file.is_build_output, file.is_gits_own(), file.size));
+        files
+    }
+
+    /// The fewest paths that cover all that is deleted, or else all that is changed.
+    pub fn covering(&self, damage: Damage) -> Vec<PathBuf> {
+        let deleted = damage == Damage::Deleted;
+        let folders: BTreeSet<&Path> =
+            self.folders.iter().filter(|_| deleted).map(PathBuf::as_path).collect();
+        let files = self.files.values().filter(|file| (file.damage == Damage::Deleted) == deleted);
+        let files = files
+            .map(|file| &*file.path)
+            .filter(|path| !path.ancestors().any(|it| folders.contains(it)));
+        folders.iter().copied().chain(files).map(Path::to_owned).collect()
+    }
+
+    /// Whether a folder is rebuildable and too large to bother with.
+    pub(super) fn passes_over(&mut self, folder: &Path) -> bool {
+        let passes = self.build_folders.holds(folder, &self.cwd) && !is_small(folder);
+        if passes {
+            self.skipped.push(folder.to_owned());
+        }
+        passes
+    }
+
+    pub(super) fn add(&mut self, path: PathBuf, metadata: &Metadata, damage: Damage) {
+        // What is in a device, a pipe or `/proc` is not lost, and may never end.
+        let is_virtual = path.starts_with("/proc") || path.starts_with("/sys");
+        if is_virtual || !(metadata.is_file() || metadata.is_symlink()) {
+            return;
+        }
+        let is_gits_lock = path.extension().is_some_and(|it| it == "lock") && is_in_git(&path);
+        if is_gits_lock || (damage == Damage::Deleted && self.takes_history(&path)) {
+            return;
+        }
+        let is_build_output = path.parent().is_some_and(|folder| {
+            disk::is_build_output(&path, folder) || self.build_folders.holds(folder, &self.cwd)
+        });
+        let new = FileAtRisk { is_build_output, ..FileAtRisk::new(path.clone(), metadata, damage) };
+        let file = self.files.entry(path).or_insert(new);
+        file.damage = file.damage.max(damage);
+    }
+
+    /// What a folder holds, or nothing once we have looked for long enough.
+    pub(super) fn list(&mut self, folder: &Path) -> Vec<(PathBuf, Metadata)> {
+        let mut listed = Vec::new();
+        for entry in disk::entries(folder) {
+            if self.files.len() + listed.len() >= MAX_FILES || Instant::now() > self.deadline {
+                self.is_cut_short = true;
+                break;
+            }
+            listed.extend(entry.metadata().map(|metadata| (entry.path(), metadata)));
+        }
+        listed
+    }
+
+    pub(super) fn cannot_place(&mut self, written: &str, damage: Damage) {
+        self.is_unsure = true;
+        if damage != Damage::Changed {
+            self.unknown.insert(written.into());
+        }
+    }
+}
+
+fn is_in_git(path: &Path) -> bool {
+    path.iter().any(|part| part == ".git")
+}
+
+fn is_small(folder: &Path) -> bool {
+    let mut bytes = 0_u64;
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.enumerate().all(|(earlier, entry)| {
+        let file = entry.metadata().ok().filter(|it| !it.is_dir());
+        bytes = bytes.saturating_add(file.map_or(0, |file| file.len()));
+        earlier < SMALL_FOLDER_FILES && bytes <= SMALL_FOLDER_BYTES
+    })
+}
