@@ -152,6 +152,10 @@ impl Passage<'_> {
         let nobody = Survey::default();
         let json = PlanJson::new(self.plan, Status::Done, &nobody, None);
         self.show(json.with_cleanup(&receipt.cleanup), |out| {
+            plan_text::print_repositories(out, self.context, self.plan, true)?;
+            if receipt.files.is_empty() && !self.plan.repositories.is_empty() {
+                return Ok(());
+            }
             words.receipt(&receipt).iter().try_for_each(|line| writeln!(out, "{line}"))?;
             plan_text::print_shortfall(out, self.context, self.plan, SCREENFUL)?;
             match receipt.purpose {
@@ -191,7 +195,7 @@ impl Passage<'_> {
         let (exit, verdict) = match plan.purpose() {
             Purpose::Undo => (Exit::NothingFound, say!(words, "undo-nothing-to-do")),
             _ if !is_whole => (Exit::Refused, say!(words, "stopped-untouched")),
-            _ if !plan.no_copy.is_empty() => {
+            _ if !plan.no_copy.is_empty() || !plan.repositories.is_empty() => {
                 (Exit::NothingFound, say!(words, "restore-nothing-to-do"))
             }
             _ => (Exit::Done, say!(words, "restore-nothing-to-do")),

@@ -31,6 +31,7 @@ pub struct PlanJson<'a> {
     left_alone: Vec<LeftAlone<'a>>,
     unchanged: Vec<Cow<'a, str>>,
     no_copy: Vec<Cow<'a, str>>,
+    repositories: Vec<Repository<'a>>,
     blockers: Vec<Finding<'a>>,
     notes: Vec<Finding<'a>>,
     cannot_see: Vec<Finding<'a>>,
@@ -48,6 +49,32 @@ struct File<'a> {
     /// The SHA-256 of what is there now.
     replaces: Option<Digest>,
     caveats: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Repository<'a> {
+    path: Cow<'a, str>,
+    history: &'static str,
+    /// How many commits the copy has, unless it has them all.
+    newest_only: Option<usize>,
+    remotes: &'a [String],
+    clones: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Repository<'a> {
+    fn of(lost: &'a crate::restore::LostRepository) -> Self {
+        Self {
+            path: text(&lost.root),
+            history: match &lost.copy {
+                Some(_) if lost.is_replaced => "git_in_the_way",
+                Some(_) => "comes_back",
+                None => "no_copy",
+            },
+            newest_only: lost.copy.as_ref().and_then(|copy| copy.newest_only()),
+            remotes: &lost.remotes,
+            clones: paths(&lost.clones),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -78,6 +105,7 @@ impl<'a> PlanJson<'a> {
             left_alone: left_alone(&plan.left_alone),
             unchanged: paths(&plan.unchanged),
             no_copy: paths(&plan.no_copy),
+            repositories: plan.repositories.iter().map(Repository::of).collect(),
             blockers: survey.blockers.iter().map(Finding::from).collect(),
             notes: survey.notes.iter().map(Finding::from).collect(),
             cannot_see: survey.blind_spots.iter().map(Finding::from).collect(),

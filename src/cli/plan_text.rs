@@ -16,7 +16,9 @@ pub fn print_plan(out: Out, context: &Context, plan: &Plan, limit: usize) -> io:
     let words = &context.words;
     let mut rows: Vec<_> = plan.included().collect();
     rows.sort_by_key(|row| (row.action() == Action::Create, row.caveats.is_empty()));
-    writeln!(out, "{}", words.plan_title(plan, context.host.now()))?;
+    if !rows.is_empty() || plan.repositories.is_empty() {
+        writeln!(out, "{}", words.plan_title(plan, context.host.now()))?;
+    }
     print_items(out, words, rows.iter().map(|row| row_text(context, row)), limit)?;
     if rows.iter().any(|row| row.action() != Action::Create) {
         writeln!(out, "{}", say!(words, "plan-nothing-is-lost"))?;
@@ -29,7 +31,19 @@ pub fn print_rest(out: Out, context: &Context, plan: &Plan, limit: usize) -> io:
     if let count @ 1.. = plan.unchanged.len() {
         writeln!(out, "{}", say!(context.words, "plan-unchanged", count = count))?;
     }
-    print_shortfall(out, context, plan, limit)
+    print_shortfall(out, context, plan, limit)?;
+    print_repositories(out, context, plan, false)
+}
+
+pub fn print_repositories(
+    out: Out,
+    context: &Context,
+    plan: &Plan,
+    is_done: bool,
+) -> io::Result<()> {
+    let (words, now) = (&context.words, context.host.now());
+    let mut lines = plan.repositories.iter().flat_map(|it| words.lost_repository(it, is_done, now));
+    lines.try_for_each(|line| writeln!(out, "{line}"))
 }
 
 /// The files that will still be missed afterwards.

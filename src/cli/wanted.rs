@@ -127,11 +127,14 @@ fn request(
     context: &Context,
 ) -> Result<Request, Failure> {
     let Context { host, words, .. } = context;
-    let request = match at {
+    let mut request = match at {
         Some(at) => Request::of_folder_at(folder, at, timeline),
         None => Request::of_folder(folder, &timeline::losses(timeline, host), timeline),
     };
-    if !request.files.is_empty() || !request.no_copy.is_empty() {
+    let files: Vec<_> = request.files.iter().map(|file| file.path.as_path()).collect();
+    request.repositories = crate::restore::LostRepository::all_in(folder, &files, timeline, host);
+    if !(request.files.is_empty() && request.no_copy.is_empty() && request.repositories.is_empty())
+    {
         return Ok(request);
     }
     let path = words.full_path(folder);

@@ -42,6 +42,16 @@ impl Cleared {
             VaultError::Busy => Cause::from(Refusal::AnotherRestore),
             error => error.into(),
         })?;
+        for lost in &plan.repositories {
+            super::repository::put_back(lost).map_err(Cause::at(&lost.root.join(".git")))?;
+        }
+        if plan.purpose == Purpose::Restore && plan.included().next().is_none() {
+            return Ok(Receipt {
+                purpose: plan.purpose,
+                files: Vec::new(),
+                cleanup: Cleanup::default(),
+            });
+        }
         let mut run = Run::new(&plan, &gate.host, observer)?;
         run.begin()?;
         let outcome = run.write(&gate, renames);

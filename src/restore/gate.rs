@@ -54,7 +54,9 @@ impl Gate {
     }
 
     fn survey_for(&self, plan: &Plan, watch: Duration) -> Survey {
-        let targets = Targets::new(plan.included().map(|row| &row.path));
+        let histories = plan.repositories.iter().filter(|it| it.comes_back());
+        let histories: Vec<_> = histories.map(|it| it.root.join(".git")).collect();
+        let targets = Targets::new(plan.included().map(|row| &row.path).chain(&histories));
         writers::check(&self.host, &targets, &self.dismissed, watch)
     }
 }

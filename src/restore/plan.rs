@@ -11,6 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::bounds::Bounds;
 use super::file_data::entry_at;
+use super::repository::LostRepository;
 use super::{Caveat, FileData, FileRequest, Obstacle, Refusal, Request, system};
 use crate::content::{Digest, Tolerance};
 use crate::disk::{self, Stamp};
@@ -33,6 +34,8 @@ pub struct Plan {
     pub unchanged: Vec<PathBuf>,
     /// Files that are known to have existed, and of which no store has a copy.
     pub no_copy: Vec<PathBuf>,
+    /// Those that have lost their history, whether or not it can come back.
+    pub repositories: Vec<LostRepository>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -90,12 +93,12 @@ pub struct Confirmed(pub(super) Plan);
 
 impl Plan {
     pub fn new(request: Request, timeline: &Timeline, host: &Host) -> Self {
-        let Request { mut files, mut no_copy, folder } = request;
+        let Request { mut files, mut no_copy, repositories, folder } = request;
         let bounds = Bounds::new(folder.as_deref(), timeline, host);
         files.sort_by(FileRequest::by_path);
         no_copy.sort();
         let rows = files.into_par_iter().map(|wanted| (wanted.path.clone(), row(wanted, &bounds)));
-        Self { no_copy, ..Self::of_rows(Purpose::Restore, rows.collect()) }
+        Self { no_copy, repositories, ..Self::of_rows(Purpose::Restore, rows.collect()) }
     }
 
     /// Sorts out what is to be done, what cannot be, and (`None`) what need not be.
@@ -119,7 +122,8 @@ impl Plan {
                 Err(obstacle) => left_alone.push((path, obstacle)),
             }
         }
-        Self { purpose, rows, resumed: None, left_alone, unchanged, no_copy: Vec::new() }
+        let (no_copy, repositories) = Default::default();
+        Self { purpose, rows, resumed: None, left_alone, unchanged, no_copy, repositories }
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -144,7 +148,9 @@ impl Plan {
 
     /// Whether carrying it out would do nothing. An interrupted restore is always there to close.
     pub fn is_idle(&self) -> bool {
-        matches!(self.purpose, Purpose::Restore | Purpose::Undo) && self.included().next().is_none()
+        matches!(self.purpose, Purpose::Restore | Purpose::Undo)
+            && self.included().next().is_none()
+            && !self.repositories.iter().any(LostRepository::comes_back)
     }
 
     /// Stands for the paths, the new bytes and what each target holds, and for nothing else.
@@ -156,6 +162,7 @@ impl Plan {
     pub fn number(&self) -> Option<u32> {
         let is_harmless = |row: &Row| row.action() == Action::Create && row.caveats.is_empty();
         let is_simple = self.included().nth(1).is_none() && self.included().all(is_harmless);
+        let is_simple = is_simple && !self.repositories.iter().any(LostRepository::comes_back);
         (!is_simple).then(|| 10 + u32::from(self.fingerprint().0[TOKEN_BYTES]) % 90)
     }
 
@@ -181,7 +188,9 @@ impl Plan {
             (row.place.as_os_str().as_encoded_bytes(), state(&row.now), state(&row.new))
         });
         let entry = self.resumed.as_ref().map(|(_, entry)| entry.time);
-        let covered = (self.purpose, entry, rows.collect::<Vec<_>>());
+        let histories: Vec<_> =
+            self.repositories.iter().filter_map(LostRepository::fingerprint).collect();
+        let covered = (self.purpose, entry, rows.collect::<Vec<_>>(), histories);
         Digest::of(&serde_json::to_vec(&covered).unwrap_or_default())
     }
 }

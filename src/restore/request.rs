@@ -13,6 +13,7 @@ pub struct Request {
     pub files: Vec<FileRequest>,
     /// Files that are known to have existed, and of which no store has a copy.
     pub no_copy: Vec<PathBuf>,
+    pub repositories: Vec<super::LostRepository>,
     /// Nothing is written outside this folder.
     pub folder: Option<PathBuf>,
 }

@@ -66,7 +66,7 @@ pub fn save_folder(
     host: &Host,
     observer: Observer,
 ) -> Result<Saved, SaveError> {
-    let Request { mut files, no_copy, folder } = request;
+    let Request { mut files, no_copy, folder, .. } = request;
     let folder = folder.unwrap_or_else(|| common_folder(&files));
     if is_same_place(&folder, to, host) {
         return Err(SaveError::OwnPlace);

@@ -118,6 +118,8 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: b
     let is_visiting = !host.reaches(&host.data_dir) && !host.reaches(vault.root());
     let local = |path: &PathBuf| host.map.local(path).filter(|it| !is_visiting || host.reaches(it));
     batch.records.retain_mut(|record| match &record.path {
+        // The archive of a repository's history is no file's copy.
+        Some(path) if path.ends_with(".git") => false,
         Some(path) => {
             record.path = local(path);
             record.path.is_some()

@@ -8,6 +8,7 @@ mod help;
 mod losses;
 mod no_copy;
 mod quantities;
+mod repositories;
 mod restore;
 mod stores;
 mod versions;

@@ -15,6 +15,8 @@ mod languages;
 mod layout;
 mod ordinary_files;
 mod refused_folders;
+#[cfg(unix)]
+mod repositories;
 mod restore;
 mod stage;
 mod usage;

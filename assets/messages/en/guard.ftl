@@ -126,3 +126,18 @@ guard-failed-copy = { $when }: the hook failed to make a copy: { $reason }
 guard-failed-notes = { $when }: the hook failed to write its notes: { $reason }
 guard-failed-prune = { $when }: the hook failed to remove old copies: { $reason }
 guard-failed-crash = { $when }: the hook crashed, which is a bug in unlose: { $reason }
+
+## What became of a repository's history, in a restore's plan
+
+history-comes-back = The git history of { $path } comes back, from a copy made { $time }. `unlose undo` will leave it there.
+history-is-back = The git history of { $path } is back, from a copy made { $time }.
+history-in-the-way = The git history of { $path } was replaced. The old one has a copy, made { $time }. unlose never writes into an existing .git: move it out of the folder, then restore again.
+history-gone = The git history of { $path } is gone, and there is no copy of it here.
+history-rewritten = The git history of { $path } was rewritten, and there is no copy of the old one here.
+history-newest-only = { $commits ->
+    [one] The copy has only the newest commit.
+   *[other] The copy has only the newest { $commits } commits.
+}
+history-on-remote = What you had pushed should be on { $remote }
+history-in-clone = There is another clone, in { $path }
+history-nowhere-else = No remote or other clone is known. If you ever pushed it or shared it, look there.

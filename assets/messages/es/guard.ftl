@@ -129,3 +129,18 @@ guard-failed-copy = { $when }: el hook no pudo hacer una copia: { $reason }
 guard-failed-notes = { $when }: el hook no pudo escribir sus notas: { $reason }
 guard-failed-prune = { $when }: el hook no pudo eliminar copias antiguas: { $reason }
 guard-failed-crash = { $when }: el hook falló por un error de unlose: { $reason }
+
+## Qué fue del historial de un repositorio, en el plan de una restauración
+
+history-comes-back = El historial de git de { $path } vuelve, desde una copia ({ $time }). `unlose undo` lo dejará ahí.
+history-is-back = El historial de git de { $path } ha vuelto, desde una copia ({ $time }).
+history-in-the-way = El historial de git de { $path } fue reemplazado. El anterior tiene una copia ({ $time }). unlose nunca escribe en un .git existente: sácalo de la carpeta y restaura de nuevo.
+history-gone = El historial de git de { $path } ya no está, y aquí no hay ninguna copia.
+history-rewritten = El historial de git de { $path } fue reescrito, y aquí no hay ninguna copia del anterior.
+history-newest-only = { $commits ->
+    [one] La copia solo tiene el commit más reciente.
+   *[other] La copia solo tiene los { $commits } commits más recientes.
+}
+history-on-remote = Lo que habías subido debería estar en { $remote }
+history-in-clone = Hay otro clon, en { $path }
+history-nowhere-else = No se conoce ningún remoto ni otro clon. Si alguna vez lo subiste o lo compartiste, busca ahí.

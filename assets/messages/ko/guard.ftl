@@ -98,3 +98,15 @@ guard-failed-copy = { $when }: 훅이 사본을 만들지 못했습니다: { $re
 guard-failed-notes = { $when }: 훅이 기록을 남기지 못했습니다: { $reason }
 guard-failed-prune = { $when }: 훅이 오래된 사본을 지우지 못했습니다: { $reason }
 guard-failed-crash = { $when }: 훅이 비정상 종료되었습니다. unlose의 버그입니다: { $reason }
+
+## 복원 계획에 나오는, 저장소 기록의 행방
+
+history-comes-back = { $path }의 git 기록을 사본({ $time })에서 되살립니다. `unlose undo` 명령은 이 기록을 그대로 둡니다.
+history-is-back = { $path }의 git 기록을 사본({ $time })에서 되살렸습니다.
+history-in-the-way = { $path }의 git 기록이 다른 것으로 바뀌었습니다. 예전 기록의 사본({ $time })이 있습니다. unlose는 이미 있는 .git에는 쓰지 않으니, .git을 폴더 밖으로 옮긴 뒤 다시 복원하세요.
+history-gone = { $path }의 git 기록이 사라졌고, 여기에는 사본이 없습니다.
+history-rewritten = { $path }의 git 기록이 다시 쓰였고, 여기에는 예전 기록의 사본이 없습니다.
+history-newest-only = 사본에는 최근 커밋 { $commits }개만 있습니다.
+history-on-remote = 푸시했던 내용은 여기에 있을 것입니다: { $remote }
+history-in-clone = 다른 클론이 있습니다: { $path }
+history-nowhere-else = 알려진 원격 저장소나 다른 클론이 없습니다. 푸시하거나 공유한 적이 있다면 그곳을 찾아보세요.

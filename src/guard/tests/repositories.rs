@@ -55,7 +55,11 @@ fn rewriting_or_pruning_a_history_asks_even_on_a_clean_tree() {
     ] {
         assert!(asks(command), "{command}");
     }
-    assert_eq!(Vault::of(&home.host()).usage().unwrap().files, 3, "a filter may take any file with it");
+    assert_eq!(
+        Vault::of(&home.host()).usage().unwrap().files,
+        3,
+        "a filter may take any file with it"
+    );
     home.write("p/.git/index.lock", "");
     assert!(!asks("git gc; git reflog; rm -f .git/index.lock"));
 }
