@@ -61,11 +61,7 @@ impl Words {
     }
 
     fn next_steps(&self, host: &Host) -> Vec<String> {
-        let mut steps = vec![
-            say!(self, "next-stop-writing"),
-            say!(self, "next-editor"),
-            say!(self, "next-cloud"),
-        ];
+        let mut steps = vec![say!(self, "next-editor"), say!(self, "next-cloud")];
         let on_wsl = !host.map.windows_drives().is_empty();
         if cfg!(windows) || on_wsl {
             steps.push(say!(self, "next-windows"));
@@ -75,7 +71,12 @@ impl Words {
         } else if !cfg!(windows) {
             steps.push(say!(self, "next-linux"));
         }
-        steps.extend([say!(self, "next-places"), say!(self, "next-guard")]);
+        steps.extend([
+            say!(self, "next-clones"),
+            say!(self, "next-places"),
+            say!(self, "next-undelete"),
+            say!(self, "next-guard"),
+        ]);
         steps
     }
 

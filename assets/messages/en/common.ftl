@@ -121,11 +121,12 @@ page-looked = Where unlose looked
 page-absent = Not on this computer: { $stores }
 page-unreadable = What could not be read
 page-next = What to try if a file is still missing
-next-stop-writing = Stop writing to this disk: no installs, downloads or builds. A deleted file survives only until its space is used again.
 next-editor = If the file is still open in an editor, press Undo there or save it under a new name. Do not close the tab.
-next-cloud = Look in the Trash, in the version history of OneDrive, Dropbox, Google Drive or iCloud, and in anything you pushed or sent.
-next-windows = On Windows, try Previous Versions in the folder's Properties, File History, then Windows File Recovery (winfr) writing to another drive.
-next-macos = On macOS, try Time Machine, which keeps local snapshots even without its disk (tmutil listlocalsnapshots /), then PhotoRec writing to another disk.
-next-linux = On Linux, try system snapshots (Timeshift, Snapper, .zfs/snapshot), then an undelete tool such as PhotoRec or ext4magic writing to another disk.
+next-cloud = Look in the Trash, and in the version history and deleted files of OneDrive, Dropbox, Google Drive or iCloud.
+next-windows = On Windows, try Previous Versions in the folder's Properties. If you use File History, plug in its drive and run unlose again.
+next-macos = On macOS, open Time Machine, which keeps local snapshots even without its disk (tmutil listlocalsnapshots /).
+next-linux = On Linux, try system snapshots (Timeshift, Snapper, ZFS). Some can only be opened by an administrator.
+next-clones = Look for another copy: a clone or a second computer, a branch that you pushed, a file that you sent to someone.
+next-undelete = Undelete tools such as PhotoRec rarely find anything on an SSD or in WSL. On a hard disk or a memory card one is worth a try: write nothing to that disk first.
 next-places = If the project is elsewhere or was moved, add --repo FOLDER, --home FOLDER or --map OLD=NEW.
 next-guard = So that there is a copy next time, run: unlose guard install

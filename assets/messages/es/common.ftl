@@ -124,11 +124,12 @@ page-looked = Dónde buscó unlose
 page-absent = No hay en este equipo: { $stores }
 page-unreadable = Qué no se pudo leer
 page-next = Qué probar si aún falta un archivo
-next-stop-writing = Deja de escribir en este disco: no instales, descargues ni compiles nada. Un archivo borrado solo sobrevive hasta que su espacio se vuelve a usar.
 next-editor = Si el archivo sigue abierto en un editor, usa Deshacer ahí o guárdalo con otro nombre. No cierres la pestaña.
-next-cloud = Busca en la papelera, en el historial de versiones de OneDrive, Dropbox, Google Drive o iCloud, y en todo lo que hayas subido o enviado.
-next-windows = En Windows, prueba Versiones anteriores en las Propiedades de la carpeta, el Historial de archivos y luego Windows File Recovery (winfr), guardando en otra unidad.
-next-macos = En macOS, prueba Time Machine, que conserva instantáneas locales incluso sin su disco (tmutil listlocalsnapshots /), y luego PhotoRec, guardando en otro disco.
-next-linux = En Linux, prueba las instantáneas del sistema (Timeshift, Snapper, .zfs/snapshot) y luego una herramienta de recuperación como PhotoRec o ext4magic, guardando en otro disco.
+next-cloud = Busca en la papelera, y en el historial de versiones y los archivos eliminados de OneDrive, Dropbox, Google Drive o iCloud.
+next-windows = En Windows, prueba Versiones anteriores en las Propiedades de la carpeta. Si usas el Historial de archivos, conecta su unidad y vuelve a ejecutar unlose.
+next-macos = En macOS, abre Time Machine, que conserva instantáneas locales incluso sin su disco (tmutil listlocalsnapshots /).
+next-linux = En Linux, prueba las instantáneas del sistema (Timeshift, Snapper, ZFS). Algunas solo puede abrirlas un administrador.
+next-clones = Busca otra copia: un clon u otro ordenador, una rama que hayas subido, un archivo que hayas enviado a alguien.
+next-undelete = Las herramientas de recuperación como PhotoRec casi nunca encuentran nada en un SSD o en WSL. En un disco duro o una tarjeta de memoria vale la pena probar: antes no escribas nada en ese disco.
 next-places = Si el proyecto está en otro lugar o se movió, añade --repo CARPETA, --home CARPETA o --map ANTES=AHORA.
 next-guard = Para que la próxima vez haya una copia, ejecuta: unlose guard install

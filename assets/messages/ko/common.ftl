@@ -102,11 +102,12 @@ page-looked = unlose가 찾아본 곳
 page-absent = 이 컴퓨터에 없음: { $stores }
 page-unreadable = 읽지 못한 것
 page-next = 아직 찾지 못한 파일이 있다면
-next-stop-writing = 이 디스크에 아무것도 저장하지 마세요. 설치, 다운로드, 빌드도 하지 마세요. 삭제된 파일은 그 자리가 다시 쓰이기 전까지만 남아 있습니다.
 next-editor = 파일이 아직 편집기에 열려 있다면 거기서 실행 취소를 하거나 다른 이름으로 저장하세요. 탭을 닫지 마세요.
-next-cloud = 휴지통과 OneDrive, Dropbox, Google Drive, iCloud의 버전 기록, 그리고 푸시했거나 누군가에게 보낸 파일을 찾아보세요.
-next-windows = Windows에서는 폴더 속성의 ‘이전 버전’과 ‘파일 히스토리’를 확인한 다음 Windows File Recovery(winfr)를 써 보세요. 결과는 다른 드라이브에 저장하세요.
-next-macos = macOS에서는 Time Machine을 확인하세요. 백업 디스크가 없어도 로컬 스냅샷이 남아 있습니다(tmutil listlocalsnapshots /). 그다음 PhotoRec을 써 보되, 결과는 다른 디스크에 저장하세요.
-next-linux = Linux에서는 시스템 스냅샷(Timeshift, Snapper, .zfs/snapshot)을 확인한 다음 PhotoRec이나 ext4magic 같은 복구 도구를 써 보세요. 결과는 다른 디스크에 저장하세요.
+next-cloud = 휴지통과 OneDrive, Dropbox, Google Drive, iCloud의 버전 기록 및 삭제된 파일을 찾아보세요.
+next-windows = Windows에서는 폴더 속성의 ‘이전 버전’을 확인하세요. ‘파일 히스토리’를 쓴다면 그 드라이브를 연결하고 unlose를 다시 실행하세요.
+next-macos = macOS에서는 Time Machine을 열어 보세요. 백업 디스크가 없어도 로컬 스냅샷이 남아 있습니다(tmutil listlocalsnapshots /).
+next-linux = Linux에서는 시스템 스냅샷(Timeshift, Snapper, ZFS)을 확인하세요. 관리자만 열 수 있는 것도 있습니다.
+next-clones = 다른 사본을 찾아보세요. 다른 클론이나 컴퓨터, 푸시한 브랜치, 누군가에게 보낸 파일에 남아 있을 수 있습니다.
+next-undelete = PhotoRec 같은 복구 도구는 SSD나 WSL에서는 거의 아무것도 찾지 못합니다. 하드 디스크나 메모리 카드라면 써 볼 만하니, 그 전에 그 디스크에 아무것도 저장하지 마세요.
 next-places = 프로젝트가 다른 곳에 있거나 옮겨졌다면 --repo 폴더, --home 폴더 또는 --map 이전경로=새경로 옵션을 붙이세요.
 next-guard = 다음에는 사본이 남도록 이 명령을 실행해 두세요: unlose guard install

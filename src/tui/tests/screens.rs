@@ -35,7 +35,7 @@ fn a_search_that_finds_nothing_says_where_it_looked_and_what_to_try() {
         "No version matches",
         "Where unlose looked",
         "VS Code history: ",
-        "Stop writing to this disk",
+        "If the file is still open",
     ] {
         assert!(screen.contains(part), "{part}\n{screen}");
     }
