@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
 use super::Folder;
+use super::volumes::Volumes;
 use crate::content::Contents;
 use crate::disk;
 use crate::host::Host;
-use crate::timeline::{Findings, Store, StoreId, Visit};
+use crate::timeline::{CopyKind, Effect, Fact, Findings, Name, Store, StoreId, Visit};
 
 type Job = Box<dyn FnOnce(&Collector) + Send>;
 
@@ -24,6 +25,7 @@ pub struct Collector {
     mentioned: Mutex<Vec<PathBuf>>,
     postponed: Mutex<Vec<Job>>,
     deadline: Mutex<Option<Instant>>,
+    volumes: OnceLock<Volumes>,
 }
 
 impl Collector {
@@ -37,6 +39,7 @@ impl Collector {
             mentioned: Mutex::default(),
             postponed: Mutex::default(),
             deadline: Mutex::default(),
+            volumes: OnceLock::new(),
         }
     }
 
@@ -66,6 +69,38 @@ impl Collector {
     /// The user's folders that have been listed so far. Work that is put off sees the most.
     pub fn folders(&self) -> Vec<Arc<Folder>> {
         self.folders.lock().clone()
+    }
+
+    /// The first to ask may wait a second, for a volume that does not answer.
+    pub(super) fn volumes(&self) -> &Volumes {
+        self.volumes.get_or_init(|| Volumes::within_reach(&self.host))
+    }
+
+    /// The places that, by what has been read so far, lost a file or its bytes. The latest is first.
+    pub(super) fn harmed_places(&self) -> Vec<PathBuf> {
+        let Findings { events, seen, traces, .. } = self.findings.lock().clone();
+        let harmed = events.iter().flat_map(|event| {
+            let harms = event.reach.iter().filter(|it| {
+                matches!(it.effect, Effect::Removes | Effect::Replaces | Effect::Discards)
+            });
+            harms.map(|reach| (event.time, reach.target.base()))
+        });
+        let sighted =
+            seen.iter().map(|seen| &seen.sighting).filter_map(|it| match (&it.name, it.kind) {
+                (_, CopyKind::Committed | CopyKind::Abandoned) => None,
+                (Name::Path(path), _) => Some((it.time, path.as_path())),
+                _ => None,
+            });
+        let traced = traces
+            .iter()
+            .filter(|it| it.fact == Fact::Existed)
+            .map(|it| (it.time, it.path.as_path()));
+        let mut asked = HashSet::new();
+        let gone =
+            sighted.chain(traced).filter(|&(_, path)| asked.insert(path) && !disk::may_exist(path));
+        let mut places: Vec<_> = harmed.chain(gone).collect();
+        places.sort_by_key(|&(time, _)| std::cmp::Reverse(time));
+        places.into_iter().map(|(_, place)| place.to_owned()).collect()
     }
 
     pub fn add_folder(&self, folder: Folder) {

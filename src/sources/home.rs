@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::{Collector, Reporter};
+use crate::disk;
 use crate::host::Host;
+use crate::timeline::Store;
 
 pub struct Home<'a> {
     pub path: PathBuf,
@@ -22,6 +25,11 @@ impl<'a> Home<'a> {
     /// Stores outside any home, such as other volumes' Trash, are read with the user's own.
     pub fn is_own(&self) -> bool {
         self.host.is_some()
+    }
+
+    /// Lists a store. One that is absent is worth telling of in the user's own home only.
+    pub fn look_for<'c>(&self, collector: &'c Collector, store: Store) -> Option<Reporter<'c>> {
+        (self.is_own() || disk::may_exist(&store.place)).then(|| collector.look_for(store))?
     }
 
     /// The folder that a variable moves a store to.

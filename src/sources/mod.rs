@@ -1,12 +1,14 @@
 //! Readers for the places where copies survive. Each knows one kind of store, and none writes.
 
 mod agent;
+mod antigravity;
 mod backups;
 mod binary;
 mod claude;
 mod codex;
 mod collector;
 mod commands;
+mod copilot;
 mod folder;
 mod gemini;
 mod git;
@@ -17,14 +19,21 @@ mod home;
 mod jetbrains;
 pub mod json_lines;
 mod leftovers;
+mod opencode;
 mod panics;
 mod patch;
+mod pre_commit;
+mod qwen;
 mod reporter;
 mod shadow_repos;
 mod source;
+pub mod sqlite;
+mod system_snapshots;
 mod trash;
 mod vault;
+mod volumes;
 mod vscode;
+mod zed;
 
 pub use collector::Collector;
 pub use commands::Ran;
@@ -46,20 +55,34 @@ pub const SOURCES: &[&dyn Source] = &[
     &shadow_repos::ShadowRepos,
     &codex::Codex,
     &gemini::Gemini,
+    &copilot::Copilot,
+    &qwen::Qwen,
+    &antigravity::Antigravity,
+    &opencode::Opencode,
     &jetbrains::JetBrains,
+    &zed::Zed,
     &trash::Trash,
     &leftovers::Leftovers,
+    &pre_commit::PreCommit,
+    &system_snapshots::SystemSnapshots,
 ];
 
 #[cfg(any(test, fuzzing))]
 pub const PARSERS: [&[crate::Parser]; 2] = [
     git::PARSERS,
     &[
+        ("antigravity", antigravity::fuzz),
         ("backups", backups::fuzz),
         ("claude", claude::fuzz),
         ("codex", agent::apply_patch::fuzz),
+        ("copilot", copilot::fuzz),
+        ("cursor", vscode::cursor::fuzz),
+        ("gemini", gemini::fuzz),
         ("jetbrains", jetbrains::fuzz),
+        ("opencode", opencode::fuzz),
         ("patch", patch::fuzz),
+        ("qwen", qwen::fuzz),
+        ("system-snapshots", system_snapshots::fuzz),
         ("trash", trash::fuzz),
         ("vim", leftovers::fuzz),
         ("vscode", vscode::fuzz),

@@ -12,6 +12,7 @@ import json
 import os
 import resource
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tarfile
@@ -30,6 +31,15 @@ LONGEST_INPUT = 64 << 10
 MOST_SEEDS = 200
 # Between the two files that make one input of the JetBrains parsers.
 JOINT = b"\xff\xff\xfe\xfe"
+# For the programs of which there is no sample.
+ANTIGRAVITY_STEPS = rb"""
+{"step_index":0,"type":"PLANNER_RESPONSE","created_at":"2026-01-01T10:00:00Z","tool_calls":[{"name":"view_file"},{"name":"replace_file_content","args":{"TargetFile":"/a","TargetContent":"x","ReplacementContent":"y"}}]}
+{"step_index":1,"type":"GENERIC","created_at":"2026-01-01T10:00:00Z","content":"File Path: `file:///a`\nTotal Bytes: 1\nShowing lines 1 to 1\n1: x"}
+{"step_index":2,"type":"GENERIC","created_at":"2026-01-01T10:00:00Z","content":"The following changes were made by the tool"}
+"""
+CURSOR_CHECKPOINT = b"""{"files":[{"uri":{"path":"/a"},"originalModelDiffWrtV0":[
+{"original":{"startLineNumber":2,"endLineNumberExclusive":3},"modified":["2"]}]}]}"""
+CURSOR_MESSAGE = b'{"type":2,"toolFormerData":{"name":"delete_file","params":"{}","result":{}}}'
 
 
 @cache
@@ -99,6 +109,17 @@ def jetbrains_pairs() -> Iterator[bytes]:
     yield from files("jetbrains*/content.dat")
 
 
+def opencode_parts() -> Iterator[bytes]:
+    with tarfile.open(ROOT / "testdata/opencode-without-git.tar.gz") as archive:
+        file = archive.extractfile("dev/.local/share/opencode/opencode.db")
+        image = bytearray(file.read() if file else b"")
+    # A database in memory can have no write-ahead log, which these two bytes ask for.
+    image[18:20] = b"\1\1"
+    database = sqlite3.connect(":memory:")
+    database.deserialize(image)
+    yield from (data.encode() for (data,) in database.execute("SELECT data FROM part"))
+
+
 def hook_requests() -> Iterator[bytes]:
     for command in lines("testdata/commands/*"):
         request = {"tool_name": "Bash", "cwd": "/", "tool_input": {"command": command.decode()}}
@@ -107,22 +128,30 @@ def hook_requests() -> Iterator[bytes]:
 
 SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "agent-log": lambda: passages("codex*.jsonl") + passages("gemini*.jsonl") + passages("*killed*.jsonl"),
+    "antigravity": lambda: [ANTIGRAVITY_STEPS],
     "backups": lambda: [Path(name).name.encode() for name in names("hook-backups*backups/*", "*.bak")],
     "claude": lambda: [it for it in passages("claude*/projects/*.jsonl") if b"toolUseResult" in it],
     "codex": lambda: values("codex*.jsonl", "input", "arguments"),
+    "copilot": lambda: passages("copilot*/events.jsonl") + files("copilot*/index.json"),
+    "cursor": lambda: [CURSOR_CHECKPOINT, CURSOR_MESSAGE],
+    "gemini": lambda: passages("gemini*.jsonl"),
     "git-attributes": lambda: files("*attributes"),
     "git-commit": lambda: git_objects(b"commit"),
     "git-index": lambda: files("*/index", "*/sharedindex.*"),
     "git-inventory": lambda: files("*.idx"),
     "git-objects": lambda: files("git*/objects/??/*"),
+    "git-patch": lambda: files("testdata/*.patch"),
     "git-refs": lambda: files("git*/logs/*", "*/packed-refs", "git*/HEAD"),
     "git-reftable": lambda: files("*/reftable/*.ref", "*/reftable/*.log"),
     "git-tree": lambda: git_objects(b"tree"),
     "guard": lambda: [*files("*/settings.json", "*/hooks.json"), *hook_requests()],
     "jetbrains": jetbrains_pairs,
     "lsof": lambda: [b"p41\nf0\nar\nD0x1000012\ni77\nf3\nau\nf4\naw\nD0xfe00\ni9\n"],
+    "opencode": opencode_parts,
     "patch": lambda: values("codex*.jsonl", "unified_diff") + values("gemini*.jsonl", "fileDiff"),
+    "qwen": lambda: passages("qwen*.jsonl"),
     "shell": lambda: lines("testdata/commands/*") + values("claude*.jsonl", "command"),
+    "system-snapshots": lambda: [b"a (2026_01_31 14_00_00 UTC).txt", b"a~20260131-140000.txt"],
     "trash": lambda: files("*.trashinfo", "*.DS_Store", "*/$I*"),
     "vault": lambda: files("*/vault-1/batches/*", "*/vault-1/journal/*"),
     "vim": lambda: files("*.sw?"),

@@ -222,6 +222,7 @@ survives_damage! {
     claude_2_1_358: "claude-2.1.358", "claude";
     claude_killed: "claude-2.1.358-killed", "claude";
     codex: "codex", "codex";
+    copilot: "copilot", "copilot";
     gemini: "gemini", "gemini";
     git: "git", "git";
     git_next: "git-next", "git";
@@ -231,6 +232,8 @@ survives_damage! {
     jetbrains_legacy: "jetbrains-legacy", "jetbrains";
     jj: "jj", "git";
     opencode: "opencode", "opencode";
+    opencode_without_git: "opencode-without-git", "opencode";
+    qwen: "qwen", "qwen";
     trash: "trash", "trash";
     vim: "vim", "vim";
     vscode: "vscode", "vscode";

@@ -5,6 +5,7 @@
 //! it for a place on this disk: see [`PathMap::is_elsewhere`].
 
 mod case;
+mod mounts;
 #[cfg(test)]
 mod tests;
 mod uri;
@@ -18,6 +19,7 @@ pub(crate) use case::fold_case;
 pub(crate) use uri::Uri;
 
 use self::case::Listings;
+use self::mounts::Mounts;
 use self::windows::{Volume, WindowsPath};
 use super::Wsl;
 use crate::disk;
@@ -30,6 +32,7 @@ pub(crate) struct PathMap {
     /// A folder on a Unix disk that ignores letter case, as Macs do.
     caseless: Option<PathBuf>,
     listings: Arc<Listings>,
+    mounts: Arc<Mounts>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,13 +67,18 @@ impl PathMap {
         self.moves.sort_by_key(|(from, _)| std::cmp::Reverse(from.components().count()));
     }
 
+    /// Notes that a store saw a local folder at the path `inside`. Clones of the map learn it too.
+    pub(crate) fn mount(&self, inside: &str, local: PathBuf) {
+        self.mounts.add(inside.into(), local);
+    }
+
     /// Where an absolute recorded path lives now. A relative one has no place.
     pub(crate) fn local(&self, recorded: impl AsRef<Path>) -> Option<PathBuf> {
         let recorded = recorded.as_ref();
         let translated = recorded.to_str().and_then(|text| self.translate(text));
         let is_whole = translated.is_some() || recorded.has_root();
         let path = translated.unwrap_or_else(|| disk::normalise(recorded));
-        self.moved(&path).or(is_whole.then_some(path))
+        self.moved(&path).or_else(|| self.mounts.local(&path)).or(is_whole.then_some(path))
     }
 
     /// The path of a file on another machine or in a container: `machine:/path`, unless it is mapped.

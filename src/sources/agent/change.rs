@@ -42,8 +42,8 @@ pub enum Edit {
     Patch(Patch),
     /// Runs of whole lines, which have no line numbers.
     Lines(Vec<Replacement>),
-    /// A passage that may start and end within a line.
-    Passage(Replacement),
+    /// Passages that may start and end within a line.
+    Passages(Vec<Replacement>),
     /// The log does not say what changed.
     Unknown,
 }
@@ -59,11 +59,6 @@ impl Span {
         let just_before = ended.checked_sub(SignedDuration::from_micros(1)).unwrap_or(ended);
         Self { began: began.min(just_before), ended }
     }
-
-    /// For a call of which only the end is logged.
-    pub fn ending(ended: Timestamp) -> Self {
-        Self::new(ended, ended)
-    }
 }
 
 impl Change {
@@ -78,7 +73,7 @@ impl Edit {
     }
 
     pub fn passage(old: impl Into<String>, new: impl Into<String>) -> Self {
-        Self::Passage(Replacement { old: old.into(), new: new.into() })
+        Self::Passages(vec![Replacement { old: old.into(), new: new.into() }])
     }
 
     /// The other side's text, if `text` fits this side.
@@ -86,7 +81,10 @@ impl Edit {
         match (self, from) {
             (Self::Patch(patch), Side::Old) => patch.apply(text),
             (Self::Patch(patch), Side::New) => patch.reverse(text),
-            (Self::Whole(it) | Self::Passage(it), _) => it.apply(from, text, |_| true),
+            (Self::Whole(it), _) => it.apply(from, text, |_| true),
+            (Self::Passages(passages), _) => passages
+                .iter()
+                .try_fold(text.to_owned(), |text, it| it.apply(from, &text, |_| true)),
             (Self::Lines(runs), _) => runs.iter().try_fold(text.to_owned(), |text, run| {
                 run.apply(from, &text, |ahead| ahead.is_empty() || ahead.ends_with('\n'))
             }),
@@ -101,7 +99,10 @@ impl Edit {
                 let (text, lines) = patch.excerpt(side);
                 (text, Some(lines))
             }
-            Self::Whole(it) | Self::Passage(it) => (it.sides(side).0.to_owned(), None),
+            Self::Whole(it) => (it.sides(side).0.to_owned(), None),
+            Self::Passages(passages) => {
+                (Vec::from_iter(passages.iter().map(|it| it.sides(side).0)).join("\n"), None)
+            }
             Self::Lines(runs) => (runs.iter().map(|run| run.sides(side).0).collect(), None),
             Self::Unknown => (String::new(), None),
         }

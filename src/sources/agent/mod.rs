@@ -10,7 +10,9 @@ mod replay;
 mod session;
 mod shell_text;
 
-pub use change::{Before, Change, Edit, FileChange, Span};
+pub use change::{Before, Change, Edit, FileChange, Replacement, Span};
 pub use logs::logs_below;
 pub use session::Session;
+#[cfg(any(test, fuzzing))]
+pub use session::fuzz_session;
 pub use shell_text::{Ending, Output};

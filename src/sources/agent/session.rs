@@ -17,6 +17,9 @@ use crate::timeline::{
     Action, CopyKind, Effect, Event, Excerpt, Fact, Fidelity, HadRead, Prompt, Reach, Sighting,
 };
 
+/// Larger backups are not replayed from.
+const REPLAY_LIMIT: u64 = 4 << 20;
+
 pub struct Session<'a> {
     pub store: Reporter<'a>,
     agent: &'static str,
@@ -50,9 +53,11 @@ impl<'a> Session<'a> {
         self.replay.hashes.insert((path, digest));
     }
 
-    /// Another of the agent's stores has the file's text, which edits can be replayed from.
-    pub fn backed_up(&mut self, path: &Path, text: String) {
-        self.replay.found(path, text);
+    /// The agent has just copied the file, so edits can be replayed from the copy.
+    pub fn backed_up(&mut self, path: &Path, copy: &Path) {
+        if let Ok(Ok(text)) = disk::read(copy, REPLAY_LIMIT).map(String::from_utf8) {
+            self.replay.found(path, text);
+        }
     }
 
     /// The agent read a whole file.
@@ -69,6 +74,7 @@ impl<'a> Session<'a> {
         let sighting = logged(path, CopyKind::OnDisk, time);
         let text = [text.trim_end_matches(['\r', '\n']), line_end].concat();
         self.replay.report(&text, Sighting { tolerance: Tolerance::WhiteSpace, ..sighting });
+        self.replay.found(path, text);
     }
 
     /// The agent read a part of a file: the lines from this one on, if that is known.
@@ -111,9 +117,20 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The log says that someone else changed the file, so nothing is replayed across that.
+    pub fn changed_by_user(&mut self, recorded: &str) {
+        let changed = self.local(recorded);
+        self.replay.forget(|path| changed.as_deref() == Some(path));
+    }
+
     /// A command, run in `folder` if the log names one.
     pub fn ran(&mut self, command: &str, folder: Option<&str>, ending: Ending, span: Span) {
-        let named = folder.map(|folder| self.cwd.clone().unwrap_or_default().join(folder));
+        // A path from Windows is whole too, though this system may not think so.
+        let is_whole = |folder| self.store.collector.host.map.local(folder).is_some();
+        let named = folder.map(|folder| match &self.cwd {
+            Some(cwd) if !is_whole(folder) => cwd.join(folder),
+            _ => folder.into(),
+        });
         let cwd = named.as_deref().or(self.cwd.as_deref());
         let ran = Ran {
             command,
@@ -244,4 +261,15 @@ fn logged(path: &Path, kind: CopyKind, time: Timestamp) -> Sighting {
 fn was_made_before(path: &Path, time: Timestamp) -> bool {
     let made = path.symlink_metadata().ok().and_then(|file| disk::created(&file));
     made.is_some_and(|made| time.duration_since(made) > SignedDuration::from_secs(1))
+}
+
+/// Gives a parser a session to report to, on a machine that has no files.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz_session(read: impl FnOnce(Session)) {
+    use crate::timeline::{Store, StoreKind};
+    let home = Path::new("/nowhere");
+    let collector =
+        crate::sources::Collector::new(crate::host::Host::confined(home), Default::default());
+    let store = collector.report(Store::new("fuzz", "fuzz", StoreKind::Conversation, home));
+    read(Session::new(store, "fuzz", Some(home.into())));
 }

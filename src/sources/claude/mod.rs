@@ -7,6 +7,7 @@
 //! that really happened to files. [`replay`] follows each file through them and reports its states.
 
 mod bash;
+mod desktop;
 mod edit;
 mod file;
 mod lines;
@@ -62,6 +63,10 @@ impl Source for Claude {
         }
         for (store, folder) in copied_by_hooks(collector, home) {
             sessions.add_copies(store, &folder);
+        }
+        for (store, root) in desktop::config_folders(collector, home) {
+            sessions.add_snapshots(store, &root.join("file-history"));
+            sessions.add_projects(store, &root.join("projects"));
         }
         rayon::join(|| temporary::read(collector, home), || sessions.read());
     }

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde_json::value::RawValue;
 
 use super::bash::{self, Ending, Run};
+use super::desktop;
 use super::edit::{Edit, Replacement};
 use super::lines::{self, Lines};
 use super::record::{Attachment, Block, Input, Outcome, ReadFile, Record, Shape};
@@ -56,10 +57,11 @@ impl Call {
             "Write" => FileTool::Write,
             "Edit" | "MultiEdit" | "NotebookEdit" => FileTool::Edit,
             "Grep" => FileTool::Grep,
-            "Bash" | "PowerShell" => {
-                let dialect = if name == "Bash" { Dialect::Bash } else { Dialect::PowerShell };
+            "Bash" | "PowerShell" | desktop::SHELL => {
+                let dialect =
+                    if name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
                 let command = line.parse_part::<Input>(input).and_then(|it| string(it.command));
-                let cwd = cwd.map(str::to_owned);
+                let cwd = cwd.filter(|_| name != desktop::SHELL).map(str::to_owned);
                 return command.map_or(Self::Other, |command| Self::Bash {
                     command,
                     dialect,

@@ -290,6 +290,9 @@ impl CommandLine {
             {
                 script.into()
             }
+            [shell, .., option, script] if option == "-Command" && is_powershell(shell) => {
+                script.into()
+            }
             _ => words.iter().map(|word| shell::quoted(word)).collect::<Vec<_>>().join(" ").into(),
         }
     }
@@ -301,6 +304,10 @@ fn printed_on_success(output: &str) -> Option<Cow<'_, str>> {
         Ok(result) => (result.metadata.exit_code == 0).then(|| result.output.into()),
         Err(_) => Some(output[SUCCEEDED.find(output)?.end()..].into()),
     }
+}
+
+fn is_powershell(program: &str) -> bool {
+    ["powershell", "pwsh"].iter().any(|name| program.trim_end_matches(".exe").ends_with(name))
 }
 
 fn is_cut(output: &str) -> bool {

@@ -180,6 +180,16 @@ fn a_here_document_and_a_printed_file_are_versions() {
 }
 
 #[test]
+fn a_command_on_windows_is_the_script_that_powershell_was_given() {
+    let mut record =
+        ran("completed", &["powershell.exe", "-NoProfile", "-Command", "Remove-Item 'a b'"]);
+    record["item"]["cwd"] = r"C:\app".into();
+    let (_home, timeline) = scan(&[record]);
+    assert_eq!(timeline.events[0].command(), Some("Remove-Item 'a b'"));
+    assert!(timeline.events[0].removed().any(|target| target.base().ends_with("app/a b")));
+}
+
+#[test]
 fn what_failed_or_was_declined_never_happened() {
     let (add, rm) = (json!({"type": "add", "content": "never\n"}), r#"{"cmd":"rm a"}"#);
     let (_home, timeline) = scan(&[

@@ -24,11 +24,8 @@ impl Source for Gemini {
     fn read_home(&self, collector: &Collector, home: &Home) {
         // The folder above this one has the user's credentials.
         let projects = home.var_or("GEMINI_CLI_HOME", "").join(".gemini/tmp");
-        if !home.is_own() && !projects.exists() {
-            return;
-        }
         let chats = Store::new("gemini", AGENT, StoreKind::Conversation, &projects);
-        let Some(store) = collector.look_for(chats) else { return };
+        let Some(store) = home.look_for(collector, chats) else { return };
         store.list(&projects).par_iter().for_each(|project| {
             let root = project_root(project);
             let logs = logs_below(store, &project.join("chats"), 1);
@@ -57,4 +54,13 @@ fn read_chat(store: Reporter, log: &Path, root: Option<PathBuf>) {
         _ => {}
     }
     chat.finish();
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    super::agent::fuzz_session(|session| {
+        let mut chat = Chat::new(session);
+        drop(json_lines::read(bytes, |line| chat.read_line(line)));
+        chat.finish();
+    });
 }

@@ -1,6 +1,8 @@
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::testing::{Sample, TestHome};
+use crate::disk;
+use crate::testing::{Sample, TestHome, mangled, seeded};
 use crate::timeline::{Action, HadRead, Trouble};
 
 const CHAT: &str = ".gemini/tmp/app/chats/session-1.jsonl";
@@ -96,4 +98,19 @@ fn damaged_lines_cost_only_themselves() {
     let timeline = home.scan();
     assert_eq!(timeline.texts_of(&home.path("a.py")), ["cut \u{fffd}\n", "mine\n"]);
     assert_eq!(timeline.troubles(), [Trouble::Damaged(3)]);
+}
+
+fn real_log() -> Vec<u8> {
+    let home = TestHome::with_sample("gemini");
+    let project = disk::children(&home.path(".gemini/tmp")).find(|it| it.join("chats").is_dir());
+    std::fs::read(disk::children(&project.unwrap().join("chats")).next().unwrap()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_log_never_panics(bytes in mangled(real_log())) {
+        super::fuzz(&bytes);
+    }
 }

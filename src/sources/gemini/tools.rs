@@ -27,8 +27,6 @@ const ADDITIONS: [&str; 2] =
 const SHORTENED: [&str; 3] =
     ["Output too large.", "<tool_output_masked>", "Tool output was too large"];
 const CREATED: [&str; 2] = ["Successfully created", "Created new file"];
-/// In the middle of a text that Qwen Code found too long to log.
-const CUT_MARK: &str = "\n[... truncated for saved session preview";
 
 /// A call that was carried out.
 pub struct Call<'a> {
@@ -102,8 +100,13 @@ struct ShownChange<'a> {
     file_diff: Option<Text<'a>>,
     #[serde(default)]
     is_new_file: bool,
+    /// Qwen Code cuts the middle out of a text that is too long to log.
     #[serde(default)]
-    truncated_for_session: bool,
+    original_content_truncated: bool,
+    #[serde(default)]
+    new_content_truncated: bool,
+    #[serde(default)]
+    file_diff_truncated: bool,
 }
 
 #[derive(Deserialize)]
@@ -185,10 +188,8 @@ impl Call<'_> {
         let path = path.or_else(|| self.arguments.file_path.clone())?;
         let old = shown.original_content.and_then(Text::get).unwrap_or_default();
         let new = shown.new_content.get()?;
-        let whole = |text: &str| {
-            (!shown.truncated_for_session || !text.contains(CUT_MARK)).then(|| text.to_owned())
-        };
-        let (whole_old, whole_new) = (whole(&old), whole(&new));
+        let whole_old = (!shown.original_content_truncated).then(|| old.to_string());
+        let whole_new = (!shown.new_content_truncated).then(|| new.to_string());
         if let (None, Some(file)) = (&whole_old, session.local(&path)) {
             session.held_part(&file, &old, self.span.began);
         }
@@ -204,7 +205,8 @@ impl Call<'_> {
             (_, old) => Change::Edited(match old.zip(whole_new) {
                 Some((old, new)) => Edit::whole(old, new),
                 None => {
-                    let diff = shown.file_diff.and_then(Text::get).and_then(|diff| whole(&diff));
+                    let diff =
+                        shown.file_diff.and_then(Text::get).filter(|_| !shown.file_diff_truncated);
                     let patch = diff.and_then(|diff| Patch::from_unified(&diff));
                     patch.filter(|patch| !patch.is_empty()).map_or(Edit::Unknown, Edit::Patch)
                 }

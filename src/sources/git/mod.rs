@@ -17,6 +17,7 @@ mod inventory;
 mod layout;
 mod moves;
 mod objects;
+mod patches;
 mod places;
 mod refs;
 mod reftable;
@@ -30,6 +31,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
+pub use patches::{PatchedFile, WorkTrees};
 pub use shadow::read_shadow;
 
 use self::config::Config;
@@ -78,6 +80,7 @@ pub const PARSERS: &[crate::Parser] = &[
     ("git-index", index::fuzz),
     ("git-inventory", inventory::fuzz),
     ("git-objects", objects::fuzz),
+    ("git-patch", patches::fuzz),
     ("git-refs", refs::fuzz),
     ("git-reftable", reftable::fuzz),
     ("git-tree", tree::fuzz),

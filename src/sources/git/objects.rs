@@ -74,6 +74,14 @@ impl Objects {
         self.loose.iter().copied().filter(|&id| wanted(id)).filter_map(dated).collect()
     }
 
+    /// The object whose id starts with these digits.
+    pub fn starting_with(self: &Arc<Self>, digits: &str) -> Option<Oid> {
+        let start = Oid::from_str_ext(digits, self.format).ok()?;
+        let same_folder = self.loose.iter().filter(|id| id.as_bytes()[0] == start.as_bytes()[0]);
+        let loose = same_folder.copied().find(|id| id.to_string().starts_with(digits));
+        loose.or_else(|| self.with_packs(|packs| packs.exists_prefix(start, digits.len())).ok())
+    }
+
     /// An object, unless it is missing. Any other failure becomes a problem of the store.
     pub fn get(self: &Arc<Self>, store: Reporter, id: Oid) -> Option<Object> {
         self.read(id, LOAD_LIMIT).map_err(|fault| self.complain(store, fault)).ok()

@@ -27,7 +27,6 @@ use rayon::prelude::*;
 use self::cache::Cache;
 use self::history::History;
 use self::library::Libraries;
-use self::referenced::ReferencedContents;
 use self::replay::{CacheMatch, Replay};
 use super::{Collector, Home, Reporter, Source};
 use crate::disk;

@@ -13,3 +13,8 @@ pub fn store(place: PathBuf) -> Store {
 pub fn open(collector: &Collector, trash: Store) -> Option<Reporter<'_>> {
     (trash.place.is_dir() && collector.claim(&trash.place)).then(|| collector.report(trash))
 }
+
+/// The Trash that this system would have in the home, for saying that there is none.
+pub fn usual(on_linux: PathBuf, on_macos: PathBuf) -> Option<PathBuf> {
+    (!cfg!(windows)).then_some(if cfg!(target_os = "macos") { on_macos } else { on_linux })
+}

@@ -8,8 +8,8 @@ mod macos;
 mod recycle_bin;
 #[cfg(test)]
 mod tests;
-mod volumes;
 
+use std::io;
 use std::path::Path;
 
 use super::{Collector, Folder, Home, Source};
@@ -40,12 +40,17 @@ impl Source for Trash {
         for data in [data].into_iter().chain(snaps).chain(flatpaks.map(|app| app.join("data"))) {
             found |= freedesktop::read(collector, &data.join("Trash"), &data);
         }
-        if let Some(usual) = volumes::usual(on_linux, on_macos).filter(|it| !found && !it.exists())
+        if let Some(usual) = listing::usual(on_linux, on_macos).filter(|it| !found && !it.exists())
         {
             collector.look_for(listing::store(usual));
         }
         collector.later(|collector| {
-            volumes::answering(collector).iter().for_each(|it| read_volume(collector, it))
+            let volumes = collector.volumes();
+            volumes.answering.iter().for_each(|volume| read_volume(collector, volume));
+            for volume in &volumes.silent {
+                let store = collector.report(listing::store(volume.join(".Trash")));
+                store.problem(volume, io::Error::from(io::ErrorKind::TimedOut));
+            }
         });
     }
 

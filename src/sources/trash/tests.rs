@@ -4,9 +4,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use proptest::prelude::*;
 
-use super::{fuzz, volumes};
+use super::fuzz;
 use crate::content::Contents;
 use crate::scan::Scan;
+use crate::sources::volumes;
 use crate::testing::{self, TestHome, mangled, seeded};
 use crate::timeline::{Action, CopyKind, Target, Trouble, Version};
 

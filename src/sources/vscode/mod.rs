@@ -2,6 +2,7 @@
 
 mod chat;
 mod checkpoints;
+pub mod cursor;
 mod history;
 mod requests;
 mod resource;
@@ -33,6 +34,7 @@ impl Source for VsCode {
             history::read(collector, root, home);
             chat::read(collector, root);
             checkpoints::read(collector, root);
+            cursor::read(collector, root);
         });
     }
 }

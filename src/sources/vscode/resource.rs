@@ -9,7 +9,7 @@ use crate::host::{PathMap, Uri};
 
 impl DataRoot {
     /// The file that a URI in this root stands for. Some stand for none.
-    pub(super) fn locate(&self, uri: &Uri, map: &PathMap) -> Option<PathBuf> {
+    pub fn locate(&self, uri: &Uri, map: &PathMap) -> Option<PathBuf> {
         match (uri.scheme.as_str(), uri.to_path()) {
             // A new file that has been given its name but never saved.
             ("untitled", _) => map.local(uri.bare_path()),

@@ -1,18 +1,13 @@
 //! The Codex CLI's logs, as far as they tell of a running turn. Seen against 0.177.3.
 
-use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::log::{self, data_folders};
-use crate::disk;
 use crate::host::Host;
 use crate::host::processes::{Process, Processes};
-
-/// The first record carries the model's instructions, which run to tens of kilobytes.
-const FIRST_RECORD_LIMIT: u64 = 4 << 20;
 
 /// The logs being written that a process has open, or that are of its folder. All are looked at, as
 /// they are filed by date and a resumed session goes on in its old one.
@@ -35,9 +30,7 @@ pub fn logs(host: &Host, process: &Process, processes: &Processes) -> Vec<PathBu
 
 /// The folder that a session works in. Under an editor, or with `--cd`, it is not the process's own.
 pub fn folder_of(log: &Path) -> Option<PathBuf> {
-    let start = BufReader::new(disk::open(log).ok()?.0.take(FIRST_RECORD_LIMIT));
-    let first = serde_json::Deserializer::from_reader(start).into_iter::<Value>().next()?.ok()?;
-    first["payload"]["cwd"].as_str().map(PathBuf::from)
+    log::first_folder(log, "/payload/cwd")
 }
 
 pub fn turn_is_open(record: &Value) -> Option<bool> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::recognise::Agent;
 use super::session::commands_of;
-use super::{Activity, Session, claude, codex, gemini, log};
+use super::{Activity, Session, claude, codex, copilot, gemini, log, opencode, qwen};
 use crate::host::Host;
 use crate::host::processes::{Process, Processes};
 
@@ -22,7 +22,9 @@ pub(super) fn infer(
         Agent::Claude => (claude::logs(host, folder), claude::turn_is_open),
         Agent::Codex => (codex::logs(host, process, processes), codex::turn_is_open),
         Agent::Gemini => (gemini::logs(host, folder), gemini::turn_is_open),
-        Agent::Other(_) => (Vec::new(), |_| None),
+        Agent::Copilot => (copilot::logs(host, folder), copilot::turn_is_open),
+        Agent::Qwen => (qwen::logs(host, folder), qwen::turn_is_open),
+        Agent::Opencode | Agent::Other(_) => (Vec::new(), |_| None),
     };
     let is_its_own =
         |file: &PathBuf| !claimed.contains(file) && log::is_from(file, process.started);
@@ -30,11 +32,16 @@ pub(super) fn infer(
     let open_log = logs.iter().find(|file| log::is_mid_turn(file, turn_is_open, host.now()));
     let moved = open_log.filter(|_| agent == Agent::Codex).and_then(|file| codex::folder_of(file));
     let process = &Process { cwd: moved.or_else(|| process.cwd.clone()), ..process.clone() };
-    let state = if open_log.is_some() {
+    let is_mid_turn = match agent {
+        Agent::Opencode => opencode::is_mid_turn(host, process),
+        Agent::Other(_) => None,
+        _ => Some(open_log.is_some()),
+    };
+    let state = if is_mid_turn == Some(true) {
         Activity::Working
     } else if !commands_of(process, processes).is_empty() {
         Activity::RunningCommand
-    } else if matches!(agent, Agent::Other(_)) {
+    } else if is_mid_turn.is_none() {
         Activity::Unknown
     } else {
         Activity::Idle

@@ -1,7 +1,7 @@
 //! What the logs of running agents have in common: one JSON object a line, newest last.
 
 use std::collections::BTreeSet;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -21,6 +21,8 @@ const START_SLACK: SignedDuration = SignedDuration::from_millis(100);
 /// How much of a log's end is read for the state of its turn, and for the places it names.
 const TURN_WINDOW: u64 = 4 << 20;
 const PLACES_WINDOW: u64 = 64 << 20;
+/// The first record may carry the model's instructions, which run to tens of kilobytes.
+const FIRST_RECORD_LIMIT: u64 = 4 << 20;
 
 /// What one record says: the turn goes on, it is over, or nothing.
 pub type Verdict = fn(&Value) -> Option<bool>;
@@ -43,6 +45,24 @@ pub fn data_folders(host: &Host, variable: &str, usual: &str) -> Vec<PathBuf> {
 /// Whether a process that started then may have written the log.
 pub fn is_from(log: &Path, started: Timestamp) -> bool {
     last_written(log).is_some_and(|time| started.duration_since(time) <= START_SLACK)
+}
+
+/// The folder that a log's first record names, at this JSON pointer.
+pub fn first_folder(log: &Path, pointer: &str) -> Option<PathBuf> {
+    let start = BufReader::new(disk::open(log).ok()?.0.take(FIRST_RECORD_LIMIT));
+    let first = serde_json::Deserializer::from_reader(start).into_iter::<Value>().next()?.ok()?;
+    first.pointer(pointer)?.as_str().map(PathBuf::from)
+}
+
+/// The logs that are being written by sessions which began in this folder.
+pub fn lately_written_in(
+    host: &Host,
+    folder: &Path,
+    logs: impl Iterator<Item = PathBuf>,
+    pointer: &str,
+) -> Vec<PathBuf> {
+    let is_there = |log: &PathBuf| first_folder(log, pointer).is_some_and(|it| it == folder);
+    logs.filter(|log| !is_quiet(log, host.now())).filter(is_there).collect()
 }
 
 pub fn is_quiet(log: &Path, now: Timestamp) -> bool {
@@ -86,7 +106,7 @@ fn places_in(log: &[u8], home: &Path) -> BTreeSet<PathBuf> {
 /// session logs tens of megabytes. Text that only quotes such a field has its quotes escaped.
 fn fields(record: &[u8]) -> impl Iterator<Item = (&[u8], String)> {
     static FIELD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)"(file_path|notebook_path|cwd|command)": ?("(?:[^"\\]|\\.)*")"#).ok()
+        Regex::new(r#"(?-u)"(file_path|notebook_path|cwd|command|fileEdits":\[\{"path)": ?("(?:[^"\\]|\\.)*")"#).ok()
     });
     FIELD.iter().flat_map(move |field| field.captures_iter(record)).filter_map(|field| {
         let (_, [name, value]) = field.extract();

@@ -3,9 +3,12 @@
 mod announcement;
 mod claude;
 mod codex;
+mod copilot;
 mod gemini;
 mod infer;
 mod log;
+mod opencode;
+mod qwen;
 mod recognise;
 mod session;
 mod stop;

@@ -7,7 +7,10 @@ use crate::writers::program::Program;
 pub enum Agent {
     Claude,
     Codex,
+    Copilot,
     Gemini,
+    Opencode,
+    Qwen,
     Other(&'static str),
 }
 
@@ -17,11 +20,11 @@ const KNOWN: &[(Agent, &str, &str)] = &[
     (Agent::Claude, "claude", "/@anthropic-ai/claude-code/cli.js"),
     (Agent::Codex, "codex", "/@openai/codex/bin/"),
     (Agent::Gemini, "gemini", "/@google/gemini-cli/"),
-    (Agent::Other("opencode"), "opencode", "/opencode-ai/bin/"),
+    (Agent::Opencode, "opencode", "/opencode-ai/bin/"),
     (Agent::Other("Aider"), "aider", "/aider/__main__.py"),
     (Agent::Other("Cursor Agent"), "cursor-agent", "/cursor-agent/versions/"),
-    (Agent::Other("Copilot CLI"), "copilot", "/@github/copilot/"),
-    (Agent::Other("Qwen Code"), "qwen", "/@qwen-code/qwen-code/"),
+    (Agent::Copilot, "copilot", "/@github/copilot/"),
+    (Agent::Qwen, "qwen", "/@qwen-code/qwen-code/"),
     (Agent::Other("Amp"), "amp", "/@sourcegraph/amp/"),
 ];
 
@@ -49,6 +52,9 @@ impl Agent {
             Self::Claude => "Claude Code",
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot CLI",
+            Self::Opencode => "opencode",
+            Self::Qwen => "Qwen Code",
             Self::Other(name) => name,
         }
     }

@@ -234,3 +234,53 @@ fn a_background_session_is_stopped_through_its_own_program() {
     stop(&home.host(), &running(&home.host())[0], &Rescue::default()).unwrap();
     assert_eq!(home.read("asked"), "stop 4efa9862\n");
 }
+
+#[test]
+fn copilot_and_qwen_work_from_a_prompt_until_a_reply_that_asks_for_no_tool() {
+    let copilot =
+        |calls: Value| json!({"type": "assistant.message", "data": {"toolRequests": calls}});
+    let qwen = |part: Value| json!({"type": "assistant", "message": {"parts": [part]}});
+    let cases = [
+        (
+            "copilot",
+            ".copilot/session-state/1/events.jsonl",
+            copilot(json!([{}])),
+            copilot(json!([])),
+        ),
+        (
+            "qwen",
+            ".qwen/projects/work/chats/1.jsonl",
+            qwen(json!({"functionCall": {}})),
+            qwen(json!({"text": ""})),
+        ),
+    ];
+    for (program, log, call, answer) in cases {
+        let home = TestHome::new();
+        let _agent = agent(&home, program);
+        let work = home.path("work");
+        let records = [json!({"cwd": work, "data": {"context": {"cwd": work}}}), call, answer];
+        write_log(&home, log, &records[..2]);
+        assert!(blocks(&home, "work/notes.md"), "{program}");
+        write_log(&home, log, &records);
+        assert_eq!(states(&home), [Activity::Idle], "{program}");
+    }
+}
+
+#[test]
+fn opencode_works_until_its_last_message_is_complete() {
+    let home = TestHome::with_sample("opencode-without-git");
+    let _opencode = agent(&home, "opencode");
+    assert_eq!(states(&home), [Activity::Unknown]);
+    let database =
+        rusqlite::Connection::open(home.path(".local/share/opencode/opencode.db")).unwrap();
+    let (now, work) = (home.host().now().as_millisecond() + 60_000, home.path("work"));
+    database
+        .execute("UPDATE session SET directory = ?, time_updated = ?", (work.to_str(), now))
+        .unwrap();
+    database.execute("UPDATE message SET time_created = ? + rowid", [now]).unwrap();
+    assert_eq!(states(&home), [Activity::Idle]);
+    database
+        .execute("DELETE FROM message WHERE rowid = (SELECT max(rowid) FROM message)", [])
+        .unwrap();
+    assert_eq!(states(&home), [Activity::Working]);
+}

@@ -1,32 +1,32 @@
-//! The mounted volumes, each of which has a Trash of its own, and what differs between systems.
+//! The mounted volumes, which have a Trash of their own and may hold backups.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::listing;
 use crate::host::Host;
-use crate::sources::Collector;
 
 /// How long all the volumes together get to answer. A dead network mount never does.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// The volumes that can be read without a wait. The others are reported.
-pub fn answering(collector: &Collector) -> Vec<PathBuf> {
-    let mut volumes = mounted(&collector.host);
-    volumes.retain(|volume| collector.host.reaches(volume));
-    volumes.sort();
-    volumes.dedup();
-    // The root of a dead mount may still be in the system's cache, so a name inside it is asked for.
-    let (answering, silent) =
-        probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
-    for volume in silent {
-        let store = collector.report(listing::store(volume.join(".Trash")));
-        store.problem(&volume, io::Error::from(io::ErrorKind::TimedOut));
+pub struct Volumes {
+    /// Those that can be read without a wait.
+    pub answering: Vec<PathBuf>,
+    pub silent: Vec<PathBuf>,
+}
+
+impl Volumes {
+    pub fn within_reach(host: &Host) -> Self {
+        let mut volumes = mounted(host);
+        volumes.retain(|volume| host.reaches(volume));
+        volumes.sort();
+        volumes.dedup();
+        // The root of a dead mount may still be in the system's cache, so a name inside it is asked for.
+        let (answering, silent) =
+            probe(volumes, PATIENCE, |it| drop(it.join(".Trash").symlink_metadata()));
+        Self { answering, silent }
     }
-    answering
 }
 
 /// Touches each volume on a thread that can be left behind. Returns those that answered, and the rest.
@@ -73,9 +73,4 @@ fn mounted(_: &Host) -> Vec<PathBuf> {
 #[cfg(not(any(target_os = "linux", windows)))]
 fn mounted(_: &Host) -> Vec<PathBuf> {
     crate::disk::children(Path::new("/Volumes")).collect()
-}
-
-/// The Trash that this system would have in the home, for saying that there is none.
-pub fn usual(on_linux: PathBuf, on_macos: PathBuf) -> Option<PathBuf> {
-    (!cfg!(windows)).then_some(if cfg!(target_os = "macos") { on_macos } else { on_linux })
 }

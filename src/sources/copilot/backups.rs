@@ -1,0 +1,179 @@
+//! Exact copies of files from before a prompt first changed them, and an index that names them.
+//!
+//! The index is written when a prompt is over, and has no time for each file. The log tells which
+//! call a copy was taken for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::content::Digest;
+use crate::disk;
+use crate::sources::agent::Session;
+use crate::sources::json_lines;
+use crate::timeline::{CopyKind, Fact, Mode, Name, Sighting, Trouble};
+
+const SCHEMA: u32 = 1;
+
+#[derive(Deserialize)]
+struct Head {
+    schema: u32,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Index {
+    snapshots: Vec<Snapshot>,
+}
+
+/// What one prompt changed.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Snapshot {
+    /// The prompt's record in the log.
+    event_id: String,
+    timestamp: Timestamp,
+    files: BTreeMap<String, ChangedFile>,
+}
+
+#[derive(Deserialize)]
+struct ChangedFile {
+    path: String,
+    preimage: Image,
+    postimage: Option<Image>,
+}
+
+/// A file at one moment.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Image {
+    kind: String,
+    content_hash: Option<Digest>,
+    backup_file: Option<String>,
+    mode: Option<u32>,
+}
+
+pub struct Backups {
+    folder: PathBuf,
+    /// By the prompt's record. Each is taken out when it is reported.
+    waiting: BTreeMap<String, PromptBackups>,
+    current: Option<PromptBackups>,
+    unnamed: BTreeSet<PathBuf>,
+}
+
+/// The files as they were before one prompt changed them.
+struct PromptBackups {
+    time: Timestamp,
+    files: BTreeMap<PathBuf, Image>,
+}
+
+impl Index {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Trouble> {
+        match json_lines::parse(bytes)? {
+            Head { schema: SCHEMA } => json_lines::parse(bytes),
+            Head { schema } => Err(Trouble::UnknownFormat(schema.to_string())),
+        }
+    }
+}
+
+impl Backups {
+    pub fn read(session: &mut Session, place: &Path) -> Self {
+        let store = session.store;
+        let (folder, earlier) =
+            (place.join("rewind-file-snapshots"), place.join("rewind-snapshots"));
+        let file = folder.join("index.json");
+        let index = disk::may_exist(&file).then(|| store.read(&file)).flatten();
+        let index = index.and_then(|(bytes, _)| store.check(&file, Index::parse(&bytes)));
+        let mut backups = Self::listed(session, &folder.join("backups"), index.unwrap_or_default());
+        backups.unnamed.extend(store.list(&backups.folder));
+        let of_earlier_release = store.list(&earlier.join("backups"));
+        if !of_earlier_release.is_empty() {
+            store.problem(&earlier, Trouble::UnknownFormat(disk::name(&earlier).into()));
+            backups.unnamed.extend(of_earlier_release);
+        }
+        backups
+    }
+
+    pub fn listed(session: &mut Session, folder: &Path, index: Index) -> Self {
+        let mut waiting = BTreeMap::new();
+        for snapshot in index.snapshots {
+            let mut files = BTreeMap::new();
+            for ChangedFile { path, preimage, postimage } in snapshot.files.into_values() {
+                let Some(path) = session.local(path) else { continue };
+                if let Some(digest) = postimage.and_then(|image| image.content_hash) {
+                    session.hashed(path.clone(), digest);
+                }
+                files.insert(path, preimage);
+            }
+            waiting.insert(snapshot.event_id, PromptBackups { time: snapshot.timestamp, files });
+        }
+        Self { folder: folder.to_owned(), waiting, current: None, unnamed: BTreeSet::new() }
+    }
+
+    /// A copy that no call turns out to explain is dated by the start of its prompt.
+    pub fn begin_prompt(&mut self, session: &Session, record: &str, time: Timestamp) {
+        let next = self.waiting.remove(record).map(|backups| PromptBackups { time, ..backups });
+        if let Some(ended) = std::mem::replace(&mut self.current, next) {
+            self.report_all(session, ended);
+        }
+    }
+
+    /// A call that began at this time names the file.
+    pub fn about_to_change(&mut self, session: &mut Session, path: &Path, time: Timestamp) {
+        let Some(image) = self.current.as_mut().and_then(|it| it.files.remove(path)) else {
+            return;
+        };
+        if let Some(copy) = self.report(session, path, &image, time) {
+            session.backed_up(path, &copy);
+        }
+    }
+
+    /// Reports the copies of prompts that the log has lost, and those of a prompt that never ended.
+    pub fn finish(mut self, session: &Session) {
+        let waiting = std::mem::take(&mut self.waiting).into_values();
+        self.current.take().into_iter().chain(waiting).for_each(|it| self.report_all(session, it));
+        for copy in &self.unnamed {
+            session.store.saw_stray_file(copy, |copy| before_change(Name::Unknown, copy.modified));
+        }
+    }
+
+    fn report_all(&mut self, session: &Session, PromptBackups { time, files }: PromptBackups) {
+        for (path, image) in files {
+            self.report(session, &path, &image, time);
+        }
+    }
+
+    /// Returns the copy, if there is one.
+    fn report(
+        &mut self,
+        session: &Session,
+        path: &Path,
+        image: &Image,
+        time: Timestamp,
+    ) -> Option<PathBuf> {
+        let store = session.store;
+        match &*image.kind {
+            "content" => {}
+            "absent" => store.trace(path.to_owned(), time, Fact::Absent),
+            // Folders are skipped too, and are no files to have existed.
+            _ => return None,
+        }
+        let copy = self.folder.join(Path::new(image.backup_file.as_ref()?).file_name()?);
+        self.unnamed.remove(&copy);
+        // A copy that was cut short, as by a full disk, must not pass for the file.
+        let digest = Digest::of_file(&copy).ok().map(|(digest, _)| digest);
+        if digest.is_none() || image.content_hash.is_some_and(|hash| Some(hash) != digest) {
+            store.trace(path.to_owned(), time, Fact::Existed);
+            store.problem(&copy, digest.map_or(Trouble::MissingCopies(1), |_| Trouble::Damaged(1)));
+            return None;
+        }
+        let mode = image.mode.map(|mode| Mode::File(mode & 0o777));
+        store.saw_stray_file(&copy, |_| Sighting { mode, ..before_change(path.to_owned(), time) });
+        Some(copy)
+    }
+}
+
+fn before_change(name: impl Into<Name>, time: Timestamp) -> Sighting {
+    Sighting { kind: CopyKind::BeforeChange, ..Sighting::new(name, time) }
+}

@@ -1,0 +1,110 @@
+//! Text that was typed into Zed and never saved, which it keeps in its database.
+//!
+//! Written from Zed's source, and not seen against the program itself.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use jiff::Timestamp;
+use rusqlite::Row;
+
+use super::sqlite::{self, Database};
+use super::{Collector, Home, Reporter, Source};
+use crate::disk;
+use crate::timeline::{CopyKind, Fidelity, Label, Name, Sighting, Store, StoreKind, Trouble};
+
+/// On macOS, on Windows, and as a Flatpak.
+const DATA_FOLDERS: [&str; 3] =
+    ["Library/Application Support/Zed", "AppData/Local/Zed", ".var/app/dev.zed.Zed/data/zed"];
+/// Set for a project on another machine. It was renamed.
+const REMOTE_COLUMNS: [&str; 2] = ["remote_connection_id", "ssh_project_id"];
+/// A buffer has no time of its own, but is no older than its file or than its window's last change.
+const BUFFERS: &str = "
+    SELECT path, contents, max(ifnull(mtime_seconds, 0), ifnull(unixepoch(timestamp), 0)), workspaces.*
+    FROM editors JOIN workspaces USING (workspace_id) WHERE contents <> ''";
+
+pub struct Zed;
+
+impl Source for Zed {
+    fn read_home(&self, collector: &Collector, home: &Home) {
+        let on_linux = home.var_or("XDG_DATA_HOME", ".local/share").join("zed");
+        let folders =
+            DATA_FOLDERS.map(|folder| home.path.join(folder)).into_iter().chain([on_linux]);
+        // There is one for each release channel, and one with settings that they share.
+        let channels = folders.flat_map(|folder| disk::children(&folder.join("db")));
+        let files = channels.filter(|it| !it.ends_with("0-global")).map(|it| it.join("db.sqlite"));
+        files.filter(|file| disk::may_exist(file)).for_each(|file| read(collector, &file));
+    }
+}
+
+fn read(collector: &Collector, file: &Path) {
+    let store = Store::new("zed-unsaved", "Zed", StoreKind::Unsaved, file);
+    let store = collector.report(Store { short_lived: true, unproven: true, ..store });
+    if let Some(database) = Database::open(store, file) {
+        database.rows(store, BUFFERS, [], |row| report(store, row));
+    }
+}
+
+fn report(store: Reporter, row: &Row) -> Result<(), Trouble> {
+    let map = &store.collector.host.map;
+    let recorded = sqlite::bytes(row, 0)?;
+    let is_remote = REMOTE_COLUMNS.iter().any(|&column| row.get::<_, i64>(column).is_ok());
+    let path: Option<PathBuf> = match recorded {
+        [] => None,
+        _ if is_remote => Some(map.remote("remote", &recorded.to_str_lossy())),
+        _ => map.local(recorded.to_path_lossy()),
+    };
+    let name = path.map_or_else(|| Name::Clue(Arc::new(Label("untitled".into()))), Name::Path);
+    let time = Timestamp::from_second(sqlite::value(row, 2)?).unwrap_or_default();
+    let sighting =
+        Sighting { fidelity: Fidelity::Text, kind: CopyKind::Unsaved, ..Sighting::new(name, time) };
+    store.saw(store.collector.contents.derived(sqlite::bytes(row, 1)?), sighting);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use rusqlite::{Connection, params};
+
+    use super::*;
+    use crate::testing::TestHome;
+
+    const DATABASE: &str = "AppData/Local/Zed/db/0-stable/db.sqlite";
+
+    #[test]
+    fn unsaved_text_is_found_under_its_file_on_its_machine() {
+        let home = TestHome::new();
+        let database = Connection::open(home.write(DATABASE, "")).unwrap();
+        let tables = "CREATE TABLE workspaces (workspace_id, timestamp, remote_connection_id);
+            CREATE TABLE editors (workspace_id, path, contents, mtime_seconds);
+            INSERT INTO workspaces VALUES (1, '2026-01-01 10:00:00', NULL), (2, NULL, 7)";
+        database.execute_batch(tables).unwrap();
+        let file = home.path("a.md");
+        let path = Some(file.as_os_str().as_encoded_bytes());
+        for (window, path, text) in [
+            (1, path, Some("typed")),
+            (1, path, None),
+            (1, None, Some("new")),
+            (2, path, Some("far")),
+        ] {
+            database
+                .execute("INSERT INTO editors VALUES (?, ?, ?, 5)", params![window, path, text])
+                .unwrap();
+        }
+        let timeline = home.scan();
+        assert_eq!((timeline.texts_of(&file), timeline.versions.len()), (vec!["typed".into()], 3));
+        let copy = timeline.versions_of(&file).next().unwrap().sightings().next().unwrap();
+        assert_eq!(
+            (copy.kind, copy.time),
+            (CopyKind::Unsaved, "2026-01-01T10:00:00Z".parse().unwrap())
+        );
+    }
+
+    #[test]
+    fn a_damaged_database_is_reported() {
+        let home = TestHome::new();
+        home.write(DATABASE, "SQLite format 3\0 and then nothing of the kind");
+        assert_eq!(home.scan().troubles(), [Trouble::Damaged(1)]);
+    }
+}
