@@ -39,9 +39,12 @@ type Parser = (&'static str, fn(&[u8]));
 pub fn parsers() -> impl Iterator<Item = Parser> {
     const PARSERS: &[Parser] = &[
         ("agent-log", writers::fuzz),
+        ("document", document::fuzz),
         ("guard", guard::fuzz),
         ("lsof", host::processes::fuzz),
+        ("paths", host::fuzz),
         ("shell", shell::fuzz),
+        ("time", cli::fuzz),
         ("vault", vault::fuzz),
     ];
     sources::PARSERS.into_iter().flatten().chain(PARSERS).copied()

@@ -37,6 +37,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use context::Context;
 use failure::{Exit, Failure};
 use options::Options;
+#[cfg(any(test, fuzzing))]
+pub use time::fuzz;
 
 use crate::host::Host;
 use crate::words::{Words, say};

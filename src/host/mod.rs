@@ -14,6 +14,8 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 pub(crate) use data_dir::data_dirs_before;
+#[cfg(any(test, fuzzing))]
+pub(crate) use path_map::fuzz;
 pub(crate) use path_map::{PathMap, Uri, fold_case};
 pub(crate) use wsl::Wsl;
 

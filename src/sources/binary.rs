@@ -52,6 +52,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
+const SMALL_RECORD: usize = 64 << 10;
+
 /// A file that is read piece by piece, from any thread.
 ///
 /// It is never mapped: its owner may be running, and would crash us by truncating it.
@@ -67,6 +69,10 @@ impl dyn ReadAt {
 
     /// The caller has checked `length` against its own limit.
     pub fn vec_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        // A damaged index can claim thousands of huge records, so the end is tried first.
+        if length > SMALL_RECORD {
+            self.array_at::<1>(offset.saturating_add(length as u64 - 1))?;
+        }
         let mut bytes = vec![0; length];
         self.fill(&mut bytes, offset).map(|()| bytes)
     }

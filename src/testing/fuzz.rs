@@ -1,11 +1,12 @@
 //! Feeds one parser with damaged copies of real inputs. `tests/fuzz/run.py` runs this for each.
 
-use std::panic::catch_unwind;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use parking_lot::Mutex;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -35,25 +36,25 @@ fn a_parser_survives_damaged_inputs() {
         TestRng::from_seed(RngAlgorithm::ChaCha, &crate::content::Digest::of(wanted.as_bytes()).0);
     let mut inputs = Damage { seeds, random };
 
-    // Each input is announced before it is parsed, so the last one heard of is the one to blame.
-    let (announce, announced) = mpsc::sync_channel(256);
-    let parsing = thread::spawn(move || {
-        (0..count).all(|_| {
+    let current = Arc::new(Mutex::new((Instant::now(), Vec::new())));
+    let (shared, (running, finished)) = (current.clone(), mpsc::channel());
+    thread::spawn(move || {
+        for _ in 0..count {
             let input = inputs.next();
-            announce.send(input.clone()).is_ok() && catch_unwind(|| parse(&input)).is_ok()
-        })
+            *shared.lock() = (Instant::now(), input.clone());
+            parse(&input);
+        }
+        running.send(())
     });
-    let mut last = Vec::new();
     let survived = loop {
-        match announced.recv_timeout(PATIENCE) {
-            Ok(input) => last = input,
-            Err(RecvTimeoutError::Timeout) => break false,
-            Err(RecvTimeoutError::Disconnected) => break parsing.join().unwrap(),
+        match finished.recv_timeout(Duration::from_secs(1)) {
+            Err(RecvTimeoutError::Timeout) if current.lock().0.elapsed() < PATIENCE => {}
+            outcome => break outcome.is_ok(),
         }
     };
     if !survived {
         let finding = corpus.with_extension("finding");
-        fs::write(&finding, last).unwrap();
+        fs::write(&finding, &current.lock().1).unwrap();
         panic!("{wanted} failed or hung on {}", finding.display());
     }
 }

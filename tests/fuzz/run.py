@@ -10,6 +10,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import resource
 import shutil
 import sqlite3
@@ -17,6 +18,7 @@ import subprocess
 import sys
 import tarfile
 import time
+import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -28,6 +30,8 @@ ROOT = HERE.parent.parent
 MEMORY_MB = 1024
 SECONDS_AN_INPUT = 10
 LONGEST_INPUT = 64 << 10
+# Where files are long and alike all the way through, this much of each is used.
+EXCERPT = 2 << 10
 MOST_SEEDS = 200
 # Between the two files that make one input of the JetBrains parsers.
 JOINT = b"\xff\xff\xfe\xfe"
@@ -100,13 +104,33 @@ def git_objects(kind: bytes) -> Iterator[bytes]:
             yield body
 
 
+def documents() -> Iterator[bytes]:
+    """The smallest document whole, the text of each as it is before packing, and a notebook."""
+    packed = sorted(ROOT.glob("testdata/documents/*"), key=lambda it: it.stat().st_size)
+    yield packed[0].read_bytes()
+    for path in packed:
+        with zipfile.ZipFile(path) as document:
+            for name in document.namelist():
+                if re.search(r"(document|content|sheet1|slide1|sharedStrings)\.xml$", name):
+                    # Without its attributes and styles, most of a part is text.
+                    part = re.sub(rb' [\w:-]{2,}="[^"]*"', b"", document.read(name))
+                    yield re.sub(rb"(?s)<office:scripts.*?(?=<office:body)", b"", part)[:EXCERPT]
+    cell = {"cell_type": "code", "source": ["a\n"], "outputs": [{"text": "b"}]}
+    yield json.dumps({"cells": [cell], "nbformat": 4}).encode()
+
+
+def typed(source: str) -> list[bytes]:
+    """The strings that the tests in these files feed to a parser."""
+    code = b"\n".join(it.read_bytes() for it in sorted(ROOT.glob(source)))
+    return re.findall(rb'"((?:[^"\\\n]|\\.)+)"', code)
+
+
 def jetbrains_pairs() -> Iterator[bytes]:
-    half = LONGEST_INPUT // 2 - len(JOINT)
     for first, second in ("RecordIndex", "Data"), ("records.dat", "names.dat"):
         for name in names(f"jetbrains*{first}"):
             for other in files(name.removesuffix(first) + second + "*"):
-                yield real_files()[name][:half] + JOINT + other[:half]
-    yield from files("jetbrains*/content.dat")
+                yield real_files()[name][:EXCERPT] + JOINT + other[:EXCERPT]
+    yield from (it[:EXCERPT] for it in files("jetbrains*/content.dat"))
 
 
 def opencode_parts() -> Iterator[bytes]:
@@ -134,6 +158,7 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "codex": lambda: values("codex*.jsonl", "input", "arguments"),
     "copilot": lambda: passages("copilot*/events.jsonl") + files("copilot*/index.json"),
     "cursor": lambda: [CURSOR_CHECKPOINT, CURSOR_MESSAGE],
+    "document": documents,
     "gemini": lambda: passages("gemini*.jsonl"),
     "git-attributes": lambda: files("*attributes"),
     "git-commit": lambda: git_objects(b"commit"),
@@ -149,9 +174,15 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "lsof": lambda: [b"p41\nf0\nar\nD0x1000012\ni77\nf3\nau\nf4\naw\nD0xfe00\ni9\n"],
     "opencode": opencode_parts,
     "patch": lambda: values("codex*.jsonl", "unified_diff") + values("gemini*.jsonl", "fileDiff"),
+    "paths": lambda: typed("src/host/path_map/tests.rs"),
     "qwen": lambda: passages("qwen*.jsonl"),
-    "shell": lambda: lines("testdata/commands/*") + values("claude*.jsonl", "command"),
+    "shell": lambda: [
+        *lines("testdata/commands/*"),
+        *values("claude*.jsonl", "command"),
+        *typed("src/shell/tests/windows.rs"),
+    ],
     "system-snapshots": lambda: [b"a (2026_01_31 14_00_00 UTC).txt", b"a~20260131-140000.txt"],
+    "time": lambda: typed("src/cli/time/tests.rs"),
     "trash": lambda: files("*.trashinfo", "*.DS_Store", "*/$I*"),
     "vault": lambda: files("*/vault-1/batches/*", "*/vault-1/journal/*"),
     "vim": lambda: files("*.sw?"),
@@ -161,6 +192,7 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
 
 def write_corpus(parser: str) -> Path:
     corpus = HERE / "corpus" / parser
+    shutil.rmtree(corpus, ignore_errors=True)
     corpus.mkdir(parents=True, exist_ok=True)
     seeds = list(dict.fromkeys(SEEDS[parser]()))
     for seed in seeds[:: len(seeds) // MOST_SEEDS + 1]:

@@ -11,7 +11,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// Each may use only those after it. `docs/architecture.md` says what they are for.
 const TOP_DOWN: &[&str] = &[
     "cli", "tui", "guard", "demo", "words", "restore", "search", "diff", "writers", "history",
-    "scan", "sources", "vault", "timeline", "shell", "config", "content", "host", "disk", "text",
+    "scan", "sources", "vault", "timeline", "shell", "config", "content", "document", "host",
+    "disk", "text",
 ];
 
 /// Folders that still hold a circle.

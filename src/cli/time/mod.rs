@@ -75,3 +75,10 @@ impl Day {
         }
     }
 }
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    if let Ok(now) = "2026-12-25T14:30+09:00[+09:00]".parse() {
+        parse(&String::from_utf8_lossy(bytes), &now, DayMeans::ItsEnd);
+    }
+}

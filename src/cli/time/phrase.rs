@@ -2,11 +2,14 @@
 //!
 //! Each part is cut out of the text as it is recognised. If any word is left over, nothing is read.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use jiff::civil::{Time, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime};
+use parking_lot::Mutex;
 use regex::Regex;
 
 use super::zones;
@@ -87,7 +90,7 @@ impl Unread {
         pattern: &str,
         read: impl Fn([&str; N]) -> Option<T>,
     ) -> Option<T> {
-        let (place, part) = Regex::new(pattern).ok()?.captures_iter(&self.0).find_map(|found| {
+        let (place, part) = compiled(pattern)?.captures_iter(&self.0).find_map(|found| {
             let groups = std::array::from_fn(|at| found.get(at + 1).map_or("", |it| it.as_str()));
             Some((found.get(0)?.range(), read(groups)?))
         })?;
@@ -197,6 +200,15 @@ impl Unread {
             Some(NamedDay { day, is_before_today: which == "last" })
         })
     }
+}
+
+fn compiled(pattern: &str) -> Option<Arc<Regex>> {
+    static KNOWN: Mutex<BTreeMap<String, Option<Arc<Regex>>>> = Mutex::new(BTreeMap::new());
+    KNOWN
+        .lock()
+        .entry(pattern.into())
+        .or_insert_with(|| Regex::new(pattern).ok().map(Arc::new))
+        .clone()
 }
 
 fn dated(year: &str, month: i8, day: i8) -> Option<Day> {

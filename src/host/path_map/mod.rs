@@ -235,3 +235,17 @@ impl Wsl {
             && !Path::new(&format!("/{}", letter.to_ascii_lowercase())).exists())
     }
 }
+
+/// Reads the bytes as a path that some store recorded, as each system would.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for system in [System::Unix, System::Windows] {
+        let map = PathMap { system, ..PathMap::default() };
+        drop((
+            map.foreign(&text),
+            map.recorded(&map.remote("box", &text)),
+            Uri::parse(&text).map(|it| it.to_path()),
+        ));
+    }
+}

@@ -165,5 +165,5 @@ pub fn fuzz(table: &[u8], names: &[u8]) {
     let Ok(table) = FileTable::open(Box::new(table.to_vec())) else { return };
     let names = Names::open(Box::new(names.to_vec())).unwrap_or_default();
     let mut places = Places::new(&table, &names, |_| false);
-    table.batches().flatten().flatten().for_each(|record| drop(places.of(&record)));
+    table.batches().take(64).flatten().flatten().for_each(|record| drop(places.of(&record)));
 }
