@@ -11,6 +11,7 @@ mod diff;
 mod disk;
 mod document;
 mod guard;
+mod history;
 mod host;
 mod restore;
 mod scan;

@@ -7,7 +7,8 @@ use super::{Context, Exit, Failure, lost, search};
 use crate::tui;
 use crate::words::{Words, say};
 
-pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
+/// `tip` is shown in the app when it has nothing more pressing to say.
+pub fn run(text: Vec<String>, tip: Option<String>, context: &Context) -> Result<Exit, Failure> {
     let Context { host, words, filter, .. } = context;
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
@@ -25,6 +26,7 @@ pub fn run(text: Vec<String>, context: &Context) -> Result<Exit, Failure> {
         filter.clone(),
         context.deep,
         &text.join(" "),
+        tip,
     )
     .map_err(|error| Failure::error(say!(words, "terminal-failed", reason = error.to_string())))?;
     record.iter().try_for_each(|sentence| writeln!(io::stdout(), "{sentence}"))?;

@@ -18,7 +18,7 @@ pub fn run(context: &Context) -> Result<Exit, Failure> {
 
     let words = Words::new(context.words.language(), &host);
     let demo = Context { host, words, filter: Filter::default(), ..*context };
-    let exit = app::run(Vec::new(), &demo)?;
+    let exit = app::run(Vec::new(), Some(say!(context.words, "demo-tip")), &demo)?;
     if std::io::stderr().is_terminal() {
         note(&say!(context.words, "demo-over"));
     }

@@ -1,23 +1,34 @@
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::context::print_json;
 use super::listing::{VersionJson, stdout, version_line};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, steps};
 use crate::search;
 use crate::timeline::Version;
 use crate::words::say;
 
-/// List every version, newest first
+/// List every version, or every step that changed a file, newest first
 #[derive(clap::Args)]
 pub struct Args {
     /// Only this file, or the files in this folder. It need not exist any more
     path: Option<PathBuf>,
+    /// List the steps that changed files, with the ids that `undo` and `diff` take
+    #[arg(long)]
+    steps: bool,
+    /// Show no more than this many
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let place = context.place(args.path.as_ref());
     let timeline = context.timeline_around(place.as_deref());
+    let limit = args.limit.map_or(usize::MAX, NonZeroUsize::get);
+    if args.steps {
+        return steps::list(place.as_deref(), limit, &timeline, context);
+    }
     let within = place.as_deref().map(search::within);
     let is_there =
         |version: &Version| within.as_ref().is_none_or(|within| version.likely_paths().any(within));
@@ -25,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         .versions
         .iter()
         .filter(|version| is_there(version) && context.filter.admits(&timeline, version));
-    let versions: Vec<_> = versions.collect();
+    let versions: Vec<_> = versions.take(limit).collect();
     if versions.is_empty() {
         let headline = match &place {
             Some(place) => {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::content::Digest;
-use crate::timeline::{Fidelity, Timeline, Version};
+use crate::timeline::{Action, Fidelity, GitMove, Timeline, Version};
 use crate::words::{Words, pad};
 
 /// A version in JSON. A loss with no copy has a path and nulls.
@@ -47,8 +47,9 @@ impl<'t> VersionJson<'t> {
         }
     }
 
-    pub fn without_copy(path: Option<&'t Path>) -> Self {
-        Self { path: path.map(Path::to_string_lossy), ..Self::default() }
+    /// The file may have been renamed since the copy was taken.
+    pub fn at(self, path: Option<&'t Path>) -> Self {
+        Self { path: path.map(Path::to_string_lossy), ..self }
     }
 }
 
@@ -72,4 +73,22 @@ pub fn version_line(
 
 pub fn fidelity_column(words: &Words, version: &Version) -> String {
     pad(&words.fidelity(version.fidelity), words.fidelity_width())
+}
+
+/// An action's name in JSON, with its shell command or git's own record of what it did.
+pub fn action_name(action: &Action) -> (&'static str, Option<&str>) {
+    match action {
+        Action::Ran(command) => ("command", Some(command)),
+        Action::Created => ("create", None),
+        Action::Edited => ("edit", None),
+        Action::Overwrote(_) => ("overwrite", None),
+        Action::Deleted | Action::SawDeletion => ("delete", None),
+        Action::Rewound => ("rewind", None),
+        Action::Restored => ("restore", None),
+        Action::Git(GitMove::Reset, message) => ("reset", Some(message)),
+        Action::Git(GitMove::Checkout, message) => ("checkout", Some(message)),
+        Action::Git(GitMove::Rebase, message) => ("rebase", Some(message)),
+        Action::Git(GitMove::Stash, message) => ("stash", Some(message)),
+        Action::Git(GitMove::Merge, message) => ("merge", Some(message)),
+    }
 }

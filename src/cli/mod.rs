@@ -23,6 +23,7 @@ mod save;
 mod search;
 mod show;
 mod sources;
+mod steps;
 mod time;
 mod undo;
 mod usage;
@@ -99,7 +100,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, host: Host) -> ExitCode {
         Some(command) => command.run(&context),
         None => {
             app::point_out_typo(&text, &Cli::command(), &context.words);
-            app::run(text, &context)
+            app::run(text, None, &context)
         }
     });
     let exit = outcome.unwrap_or_else(|failure| failure.report(&words));

@@ -32,6 +32,7 @@ pub struct PlanJson<'a> {
     unchanged: Vec<Cow<'a, str>>,
     no_copy: Vec<Cow<'a, str>>,
     repositories: Vec<Repository<'a>>,
+    out_of_reach: &'a [String],
     blockers: Vec<Finding<'a>>,
     notes: Vec<Finding<'a>>,
     cannot_see: Vec<Finding<'a>>,
@@ -49,6 +50,10 @@ struct File<'a> {
     /// The SHA-256 of what is there now.
     replaces: Option<Digest>,
     caveats: Vec<&'static str>,
+    merged: bool,
+    lines_coming: Option<usize>,
+    lines_going: Option<usize>,
+    lines_kept: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +111,7 @@ impl<'a> PlanJson<'a> {
             unchanged: paths(&plan.unchanged),
             no_copy: paths(&plan.no_copy),
             repositories: plan.repositories.iter().map(Repository::of).collect(),
+            out_of_reach: &plan.out_of_reach,
             blockers: survey.blockers.iter().map(Finding::from).collect(),
             notes: survey.notes.iter().map(Finding::from).collect(),
             cannot_see: survey.blind_spots.iter().map(Finding::from).collect(),
@@ -116,7 +122,7 @@ impl<'a> PlanJson<'a> {
     pub fn of_saved(saved: &'a Saved) -> Self {
         Self {
             status: Status::Done,
-            files: saved.files.iter().map(File::of_wish).collect(),
+            files: saved.files.iter().map(File::of_request).collect(),
             left_alone: left_alone(&saved.left_alone),
             no_copy: paths(&saved.no_copy),
             ..Self::default()
@@ -143,18 +149,26 @@ impl<'a> File<'a> {
             fidelity: row.fidelity,
             replaces: row.now.as_ref().map(|now| now.content.digest()),
             caveats: row.caveats.iter().map(caveat_name).collect(),
+            merged: row.is_merged,
+            lines_coming: row.lines.map(|lines| lines.coming),
+            lines_going: row.lines.map(|lines| lines.going),
+            lines_kept: row.lines.map(|lines| lines.kept),
         }
     }
 
-    fn of_wish(wish: &'a FileRequest) -> Self {
+    fn of_request(file: &'a FileRequest) -> Self {
         Self {
-            path: text(&wish.path),
+            path: text(&file.path),
             action: Action::Create,
-            id: wish.id.as_ref().map(Id::as_str),
-            sha256: Some(wish.copy.content.digest()),
-            fidelity: wish.fidelity,
+            id: file.id.as_ref().map(Id::as_str),
+            sha256: Some(file.copy.content.digest()),
+            fidelity: file.fidelity,
             replaces: None,
-            caveats: wish.caveats.iter().map(caveat_name).collect(),
+            caveats: file.caveats.iter().map(caveat_name).collect(),
+            merged: false,
+            lines_coming: None,
+            lines_going: None,
+            lines_kept: None,
         }
     }
 }
@@ -193,6 +207,13 @@ fn caveat_name(caveat: &Caveat) -> &'static str {
         Caveat::LaterIsPartial(..) => "later-is-partial",
         Caveat::CopyIsLater => "copy-is-later",
         Caveat::MayBeNewer => "may-be-newer",
+        Caveat::Outdated(_) => "outdated",
+        Caveat::LaterWorkGoes(_) => "later-work-goes",
+        Caveat::Conflict => "conflict",
+        Caveat::EarlierChangeStays => "earlier-change-stays",
+        Caveat::CopyIsOlder(_) => "copy-is-older",
+        Caveat::HoldsOtherWork(_) => "holds-other-work",
+        Caveat::StepIsSuspected => "step-is-suspected",
         Caveat::LandsAt(_) => "through-link",
         Caveat::ReplacesLink(_) => "replaces-link",
         Caveat::HardLinked => "hard-linked",
@@ -212,6 +233,7 @@ fn obstacle_name(obstacle: &Obstacle) -> &'static str {
         Obstacle::InCloud => "in-cloud",
         Obstacle::Unreadable(_) => "unreadable",
         Obstacle::ChangedSince => "changed-since",
+        Obstacle::NameTaken => "name-taken",
         Obstacle::CopyGone => "copy-gone",
     }
 }

@@ -52,6 +52,7 @@ pub fn print_shortfall(out: Out, context: &Context, plan: &Plan, limit: usize) -
     let left_out: Vec<_> = plan.rows().iter().filter(|row| !row.included).collect();
     let left_out = left_out.iter().map(|row| row_text(context, row));
     print_list(out, words, &say!(words, "plan-left-out"), left_out, limit)?;
+    words.out_of_reach(plan).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     print_missed(out, words, &plan.left_alone, &plan.no_copy, limit)
 }
 
@@ -88,7 +89,8 @@ fn row_text(context: &Context, row: &Row) -> String {
     let title = format!("{} {}{id}", words.plan_action(row.action()), words.full_path(&row.path));
     let caveats = row.caveats.iter().map(|caveat| format!("! {}", words.caveat(caveat, now)));
     let lines = [title, words.plan_now(row, now), words.plan_new(row, now)];
-    lines.into_iter().chain(caveats).collect::<Vec<_>>().join("\n    ")
+    let counts = row.lines.map(|lines| words.line_counts(lines));
+    lines.into_iter().chain(counts).chain(caveats).collect::<Vec<_>>().join("\n    ")
 }
 
 fn print_missed(

@@ -1,18 +1,29 @@
 use super::gated::{self, GateArgs};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, steps};
 use crate::restore::Plan;
 use crate::words::say;
 
-/// Reverse the last restore, or roll back an interrupted one. It shows its plan and asks first
+/// Undo a step, a prompt or a session, or else the last restore. It shows its plan and asks first
 ///
-/// Run it again to reverse the restore before that.
+/// Work that came after the step is kept. Without an id it reverses the last restore, or rolls back
+/// an interrupted one; run it again to reverse the restore before that.
 #[derive(clap::Args)]
 pub struct Args {
+    /// The id of a step, a prompt or a session, from `unlose list --steps`
+    id: Option<String>,
     #[command(flatten)]
     gate: GateArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    if let Some(id) = &args.id {
+        let (timeline, work) = steps::find(id, context)?;
+        let plan = Plan::undoing(&work, &timeline, &context.host);
+        if !context.json {
+            steps::print_titles(&work, &timeline, context)?;
+        }
+        return gated::run(&plan, &args.gate, Some(&timeline), context);
+    }
     let words = &context.words;
     match Plan::undo(&context.host).map_err(|error| Failure::error(words.vault_error(&error)))? {
         Some(plan) => gated::run(&plan, &args.gate, None, context),

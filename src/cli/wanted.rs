@@ -8,8 +8,9 @@ use jiff::Timestamp;
 use super::context::note;
 use super::time::DayMeans;
 use super::{Context, Failure};
+use crate::history::History;
 use crate::restore::Request;
-use crate::timeline::{self, Id, IdError, Timeline, Version};
+use crate::timeline::{Id, IdError, Timeline, Version};
 use crate::words::say;
 use crate::{disk, search};
 
@@ -128,8 +129,8 @@ fn request(
 ) -> Result<Request, Failure> {
     let Context { host, words, .. } = context;
     let mut request = match at {
-        Some(at) => Request::of_folder_at(folder, at, timeline),
-        None => Request::of_folder(folder, &timeline::losses(timeline, host), timeline),
+        Some(at) => Request::of_folder_at(folder, at, timeline, host),
+        None => Request::of_folder(folder, &History::new(timeline, host).losses(), timeline),
     };
     let files: Vec<_> = request.files.iter().map(|file| file.path.as_path()).collect();
     request.repositories = crate::restore::LostRepository::all_in(folder, &files, timeline, host);

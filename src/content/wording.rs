@@ -2,29 +2,22 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::handle::Content;
-use crate::text;
-
 /// A text as its pairs of neighbouring words, which reformatting and reordering leave alone.
 pub struct Wording(Vec<u64>);
 
 impl Wording {
     pub fn of(text: &str) -> Self {
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let mut pairs: Vec<_> = words
-            .scan(0, |previous, word| {
-                let pair = xxh3_64_with_seed(word.as_bytes(), *previous);
-                *previous = xxh3_64_with_seed(word.as_bytes(), 0);
-                Some(pair)
-            })
-            .collect();
+        let mut pairs: Vec<_> = pairs(text).collect();
         pairs.sort_unstable();
         pairs.dedup();
         Self(pairs)
     }
 
-    pub fn of_content(content: &Content) -> Option<Self> {
-        Some(Self::of(&text::decode(&content.load().ok()?)?))
+    /// Whether most of a line's words follow each other in this text too.
+    pub fn holds_most_of(&self, line: &str) -> bool {
+        let held = pairs(line).skip(1).map(|pair| self.0.binary_search(&pair).is_ok());
+        let (all, held) = held.fold((0, 0), |(all, held), it| (all + 1, held + usize::from(it)));
+        held * 2 > all
     }
 
     pub fn amount(&self) -> usize {
@@ -36,12 +29,17 @@ impl Wording {
         self.0.iter().filter(|pair| other.0.binary_search(pair).is_err()).count()
     }
 
-    /// Whether `now` lacks at least half of what `next` lacked of this text.
-    pub fn is_still_missed(&self, next: &Self, now: &Self) -> bool {
-        self.lost_in(now) * 2 >= self.lost_in(next)
-    }
-
     pub fn is_mostly_lost_in(&self, other: &Self) -> bool {
         self.lost_in(other) * 3 > self.amount() * 2
     }
+}
+
+/// Each word with the one before it. The first has none before it.
+fn pairs(text: &str) -> impl Iterator<Item = u64> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.scan(0, |previous, word| {
+        let pair = xxh3_64_with_seed(word.as_bytes(), *previous);
+        *previous = xxh3_64_with_seed(word.as_bytes(), 0);
+        Some(pair)
+    })
 }

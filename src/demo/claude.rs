@@ -16,7 +16,7 @@ const PAUSE: SignedDuration = SignedDuration::from_secs(3);
 const FILES_WITH_HUNKS: usize = 5;
 
 pub struct Conversation<'a> {
-    stage: &'a mut Stage,
+    pub stage: &'a mut Stage,
     records: Vec<Value>,
     last_message: Value,
     /// The latest snapshot of each file that the session has written.

@@ -1,8 +1,9 @@
 //! A small accident to practise on, written in the real formats of the real stores.
 //!
-//! A student asks Claude to tidy a thesis. It reads five lines of `notation.md` and overwrites the
-//! file, then removes `drafts/`. Most drafts survive somewhere, one survives in part, and one is
-//! gone. The thesis and its figures are made up.
+//! A student asks Claude to tidy a thesis. It drops a section of `plan.md`, on which the student
+//! then works on. It reads five lines of `notation.md` and overwrites the file, then removes
+//! `drafts/`. Most drafts survive somewhere, one survives in part, and one is gone.
+//! The thesis and its figures are made up.
 
 mod claude;
 mod stage;
@@ -53,6 +54,9 @@ macro_rules! asset {
 const README: Text = asset!("README.md");
 const NOTATION: Text = asset!("notation.md");
 const NOTATION_BY_CLAUDE: Text = Text { name: NOTATION.name, ..asset!("notation-by-claude.md") };
+const PLAN: Text = asset!("plan.md");
+const PLAN_BY_CLAUDE: Text = Text { name: PLAN.name, ..asset!("plan-by-claude.md") };
+const PLAN_LATER: Text = Text { name: PLAN.name, ..asset!("plan-later.md") };
 const INTRODUCTION: Text = asset!("drafts/01-introduction.md");
 const BACKGROUND: Text = asset!("drafts/02-background.md");
 const RESULTS: Text = asset!("drafts/03-results.md");
@@ -84,6 +88,7 @@ fn write_the_thesis(stage: &mut Stage) -> Result<(), StageError> {
 
     stage.minutes_ago(DAY + 95).save_in_editor(NOTATION.before("## Agreed"))?;
     stage.minutes_ago(DAY + 40).save_in_editor(BACKGROUND)?;
+    stage.minutes_ago(4 * HOUR).save_in_editor(PLAN)?;
     stage.minutes_ago(3 * HOUR).save(MEETINGS)?;
     stage.save(PROOF)?;
     stage.minutes_ago(2 * HOUR + 25).save_in_editor(RESULTS.before("## Where greed"))?;
@@ -99,6 +104,12 @@ fn ask_claude(stage: &mut Stage) -> Result<(), StageError> {
     claude.read(MEETINGS, 8);
     claude.write(CODE)?;
     claude.reply("I wrote drafts/contract.py.");
+
+    claude.prompt(22, "Give plan.md a better title")?;
+    claude.read(PLAN, 3);
+    claude.write(PLAN_BY_CLAUDE)?;
+    claude.reply("The plan has a new title.");
+    claude.stage.minutes_ago(15).save_in_editor(PLAN_LATER)?;
 
     claude.prompt(9, "Put the symbols in notation.md into a table")?;
     claude.read(NOTATION, 5);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::testing::TestHome;
-use crate::timeline::{self, Fidelity};
+use crate::timeline::Fidelity;
 
 fn now() -> Timestamp {
     "2026-03-12T14:11:00Z".parse().unwrap()
@@ -17,7 +17,7 @@ fn the_ordinary_readers_find_what_the_story_lost() {
     let home = staged();
     let timeline = home.scan();
     assert_eq!(timeline.troubles(), []);
-    let losses = timeline::losses(&timeline, &home.host());
+    let losses = timeline.sure_losses(&home.host());
     let copy_of = |file: Text| {
         let path = home.path(PROJECT).join(file.name);
         let loss = losses.iter().find(|loss| loss.path.as_ref() == Some(&path)).unwrap();
@@ -25,8 +25,16 @@ fn the_ordinary_readers_find_what_the_story_lost() {
         loss.copy.as_ref().map(|copy| (copy.fidelity, copy.text()))
     };
 
-    let whole =
-        [NOTATION, INTRODUCTION, BACKGROUND, RESULTS, KOREAN_ABSTRACT, CODE, SPANISH_ABSTRACT];
+    let whole = [
+        PLAN,
+        NOTATION,
+        INTRODUCTION,
+        BACKGROUND,
+        RESULTS,
+        KOREAN_ABSTRACT,
+        CODE,
+        SPANISH_ABSTRACT,
+    ];
     for file in whole {
         assert_eq!(copy_of(file), Some((Fidelity::Exact, file.text.into())));
     }

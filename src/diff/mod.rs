@@ -3,6 +3,7 @@
 mod compare;
 mod hunks;
 mod paint;
+mod patch;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -10,5 +11,6 @@ mod unified;
 
 pub use compare::{Aside, Diff, Line, Row};
 pub use paint::{Paint, Painter, Tone};
+pub use patch::git_patch;
 pub use side::{LineEnds, Side};
 pub use unified::unified;

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use crate::content::{Digest, LOAD_LIMIT, LoadError};
+use crate::content::{Content, Digest, LOAD_LIMIT, LoadError};
 use crate::document::{self, NoText};
+use crate::history::Holds;
 use crate::timeline::{Mode, Version};
 use crate::{disk, text};
 
@@ -64,9 +65,22 @@ impl Side {
     }
 
     pub fn of_version(version: &Version) -> Result<Self, LoadError> {
-        match version.content.load() {
-            Err(LoadError::TooLarge) => Ok(Self::unloaded(version.content.size(), version.mode())),
-            bytes => Ok(Self::new(bytes?, version.mode())),
+        Self::of_content(&version.content, version.mode())
+    }
+
+    /// Nothing, for a state of which there is no copy.
+    pub fn of_state(holds: &Holds) -> Result<Option<Self>, LoadError> {
+        match holds {
+            Holds::Bytes(bytes) => Self::of_content(&bytes.content, bytes.mode).map(Some),
+            Holds::Nothing => Ok(Some(Self::absent())),
+            Holds::Unknown => Ok(None),
+        }
+    }
+
+    pub fn of_content(content: &Content, mode: Option<Mode>) -> Result<Self, LoadError> {
+        match content.load() {
+            Err(LoadError::TooLarge) => Ok(Self::unloaded(content.size(), mode)),
+            bytes => Ok(Self::new(bytes?, mode)),
         }
     }
 

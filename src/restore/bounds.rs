@@ -33,6 +33,8 @@ pub enum Obstacle {
     Unreadable(String),
     /// It holds neither what the restore wrote nor what was there before.
     ChangedSince,
+    /// Another file has the name that a moved one would get back.
+    NameTaken,
     /// The vault no longer has what it should hold.
     CopyGone,
 }

@@ -4,20 +4,23 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use jiff::Timestamp;
-use rayon::prelude::*;
 
-use super::past::{Past, Verdict};
-use super::{Caveat, FileRequest, Request};
-use crate::timeline::{Fidelity, Loss, Timeline, Version};
+use super::request::{Caveat, FileRequest, Request};
+use crate::history::{Doubt, History, Loss, Then};
+use crate::host::Host;
+use crate::timeline::{Fidelity, Timeline, Version};
 
 impl Request {
-    /// The last good copy for each of these losses.
+    /// The good copy for each of these losses, to be merged with any later work.
     pub fn of_losses<'l>(losses: impl IntoIterator<Item = &'l Loss>, timeline: &Timeline) -> Self {
         let mut request = Self::default();
         for loss in losses {
             match (loss.place(), &loss.copy) {
                 (Some(path), Some(copy)) => {
-                    request.files.push(weighed(copy, path, copy.time(), loss.time, timeline));
+                    let mut file = weighed(copy, path, copy.time(), loss.time, timeline);
+                    let outdated = Some(loss.later_changes).filter(|&count| count > 0);
+                    file.caveats.extend(outdated.map(Caveat::Outdated));
+                    request.files.push(FileRequest { damage: loss.damage.clone(), ..file });
                 }
                 (Some(path), None) => request.no_copy.push(path.to_owned()),
                 (None, _) => {}
@@ -26,29 +29,39 @@ impl Request {
         request
     }
 
-    /// Those of the losses that are in a folder.
-    pub fn of_folder(folder: &Path, losses: &[Loss], timeline: &Timeline) -> Self {
-        let inside = |loss: &&Loss| loss.place().is_some_and(|place| place.starts_with(folder));
-        let request = Self::of_losses(losses.iter().filter(inside), timeline);
+    /// Those of the sure losses that are in a folder. A file that is named gets its possible one too.
+    pub fn of_folder<'l>(
+        folder: &Path,
+        losses: impl IntoIterator<Item = &'l Loss>,
+        timeline: &Timeline,
+    ) -> Self {
+        let is_wanted = |loss: &&Loss| {
+            loss.place().is_some_and(|place| {
+                place == folder || (loss.is_sure() && place.starts_with(folder))
+            })
+        };
+        let request = Self::of_losses(losses.into_iter().filter(is_wanted), timeline);
         Self { folder: Some(folder.to_owned()), ..request }
     }
 
     /// A folder's files as they were at some time.
-    pub fn of_folder_at(folder: &Path, at: Timestamp, timeline: &Timeline) -> Self {
-        let past = Past::new(timeline, folder, at);
-        let paths: Vec<_> = timeline.paths().filter(|path| path.starts_with(folder)).collect();
-        let verdicts: Vec<_> = paths.into_par_iter().map(|path| (path, past.of(path))).collect();
+    pub fn of_folder_at(folder: &Path, at: Timestamp, timeline: &Timeline, host: &Host) -> Self {
+        let history = History::of_files(timeline, host, |path| path.starts_with(folder));
         let mut request = Self { folder: Some(folder.to_owned()), ..Self::default() };
-        for (path, verdict) in verdicts {
-            match verdict {
-                Verdict::LeaveAlone => {}
-                Verdict::NoCopy => request.no_copy.push(path.to_owned()),
-                Verdict::Held { version, seen, caveat } => {
-                    let mut wanted = weighed(version, path, seen, at, timeline);
-                    wanted.caveats.extend(caveat);
-                    request.files.push(wanted);
-                }
-            }
+        for Then { path, copy, seen, doubt } in
+            history.as_of(at).filter(|it| it.path.starts_with(folder))
+        {
+            let Some(copy) = copy else {
+                request.no_copy.push(path.to_owned());
+                continue;
+            };
+            let mut file = weighed(copy, path, seen, at, timeline);
+            file.caveats.extend(doubt.map(|doubt| match doubt {
+                Doubt::CopyIsLater => Caveat::CopyIsLater,
+                Doubt::MayBeNewer => Caveat::MayBeNewer,
+                Doubt::Outdated(changes) => Caveat::Outdated(changes),
+            }));
+            request.files.push(file);
         }
         let guesses = guesses(folder, at, timeline, &request.files);
         request.files.extend(guesses);
@@ -56,7 +69,7 @@ impl Request {
     }
 }
 
-/// A wanted for a copy that was `seen` in the file, with what speaks for other copies up to `limit`.
+/// A request for a copy that was `seen` in the file, with what speaks for other copies up to `limit`.
 fn weighed(
     copy: &Version,
     path: &Path,

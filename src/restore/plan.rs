@@ -1,23 +1,22 @@
 //! What a restore would do to each file, and the user's agreement to exactly that.
 
 use std::collections::HashSet;
-use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::bounds::Bounds;
-use super::file_data::entry_at;
+use super::bounds::{Bounds, Obstacle};
+use super::file_data::FileData;
+use super::refusal::Refusal;
 use super::repository::LostRepository;
-use super::{Caveat, FileData, FileRequest, Obstacle, Refusal, Request, system};
-use crate::content::{Digest, Tolerance};
-use crate::disk::{self, Stamp};
+use super::request::{FileRequest, Request};
+use super::row::{Action, Row};
+use crate::content::{Content, Digest};
 use crate::host::Host;
-use crate::timeline::{Fidelity, Id, Mode, Timeline};
-use crate::vault::journal::{Entry, EntryFile, FileState};
+use crate::timeline::Timeline;
+use crate::vault::journal::{Entry, EntryFile};
 
 const TOKEN_BYTES: usize = 6;
 
@@ -36,6 +35,10 @@ pub struct Plan {
     pub no_copy: Vec<PathBuf>,
     /// Those that have lost their history, whether or not it can come back.
     pub repositories: Vec<LostRepository>,
+    /// How many steps it undoes, if that is what it is for.
+    pub steps: usize,
+    /// What those steps did beyond files, which stays done.
+    pub out_of_reach: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -47,35 +50,6 @@ pub enum Purpose {
     Finish,
     /// Takes back a restore that was interrupted.
     RollBack,
-}
-
-/// One file of a plan.
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub path: PathBuf,
-    pub now: Option<FileData>,
-    /// When what is there now was written.
-    pub modified: Option<Timestamp>,
-    /// `None` removes the file, which the vault then keeps.
-    pub new: Option<FileData>,
-    pub id: Option<Id>,
-    /// When the file was last known to hold the new bytes.
-    pub time: Option<Timestamp>,
-    pub fidelity: Fidelity,
-    pub caveats: Vec<Caveat>,
-    pub included: bool,
-    /// The path with the links in its folders resolved.
-    pub(super) place: PathBuf,
-    /// Taken before `now` was read. While it stays the same, the file need not be read again.
-    pub(super) stamp: Option<Stamp>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Create,
-    Replace,
-    Remove,
 }
 
 /// How the user agreed.
@@ -97,7 +71,9 @@ impl Plan {
         let bounds = Bounds::new(folder.as_deref(), timeline, host);
         files.sort_by(FileRequest::by_path);
         no_copy.sort();
-        let rows = files.into_par_iter().map(|wanted| (wanted.path.clone(), row(wanted, &bounds)));
+        let rows = files
+            .into_par_iter()
+            .map(|wanted| (wanted.path.clone(), Row::of_request(wanted, &bounds)));
         Self { no_copy, repositories, ..Self::of_rows(Purpose::Restore, rows.collect()) }
     }
 
@@ -122,8 +98,18 @@ impl Plan {
                 Err(obstacle) => left_alone.push((path, obstacle)),
             }
         }
-        let (no_copy, repositories) = Default::default();
-        Self { purpose, rows, resumed: None, left_alone, unchanged, no_copy, repositories }
+        let (no_copy, repositories, out_of_reach) = Default::default();
+        Self {
+            purpose,
+            rows,
+            resumed: None,
+            left_alone,
+            unchanged,
+            no_copy,
+            repositories,
+            steps: 0,
+            out_of_reach,
+        }
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -143,6 +129,13 @@ impl Plan {
     pub fn set_included(&mut self, row: usize, included: bool) {
         if let Some(row) = self.rows.get_mut(row) {
             row.included = included;
+        }
+    }
+
+    /// Puts a row in with only those of its changes that the user picked.
+    pub fn pick_changes(&mut self, row: usize, result: Content) {
+        if let Some(row) = self.rows.get_mut(row) {
+            row.pick_changes(result);
         }
     }
 
@@ -193,99 +186,4 @@ impl Plan {
         let covered = (self.purpose, entry, rows.collect::<Vec<_>>(), histories);
         Digest::of(&serde_json::to_vec(&covered).unwrap_or_default())
     }
-}
-
-impl Row {
-    /// A row that so far tells only what is at `place`.
-    pub(super) fn survey(path: PathBuf, place: PathBuf) -> Result<Self, Obstacle> {
-        let entry = entry_at(&place)?;
-        let mut caveats = Vec::new();
-        if !is_same_spelling(&path, &place) {
-            caveats.push(Caveat::LandsAt(place.clone()));
-        }
-        if entry.as_ref().is_some_and(Metadata::is_symlink) {
-            let leads_to = place.with_file_name(fs::read_link(&place)?);
-            caveats.push(Caveat::ReplacesLink(disk::normalise(&leads_to)));
-        }
-        if entry.as_ref().is_some_and(system::has_other_names) {
-            caveats.push(Caveat::HardLinked);
-        }
-        Ok(Self {
-            now: FileData::at(&place)?,
-            modified: entry.as_ref().map(disk::modified),
-            stamp: entry.as_ref().map(Stamp::of),
-            new: None,
-            id: None,
-            time: None,
-            fidelity: Fidelity::Exact,
-            included: true,
-            caveats,
-            path,
-            place,
-        })
-    }
-
-    pub fn action(&self) -> Action {
-        match (&self.now, &self.new) {
-            (None, _) => Action::Create,
-            (Some(_), Some(_)) => Action::Replace,
-            (Some(_), None) => Action::Remove,
-        }
-    }
-
-    /// Sets what is to be written. A file that is replaced keeps its permissions, but for those
-    /// of people to whom the copy was closed.
-    pub(super) fn writing(self, new: FileData) -> Self {
-        let mode = match (self.now.as_ref().and_then(|now| now.mode), new.mode) {
-            (_, Some(Mode::Symlink)) => new.mode,
-            (Some(Mode::File(now)), Some(Mode::File(copy))) => {
-                let closed = [0o070, 0o007].into_iter().filter(|people| copy & people == 0);
-                Some(Mode::File(now & 0o777 & !closed.sum::<u32>()))
-            }
-            (Some(Mode::File(bits)), _) | (_, Some(Mode::File(bits))) => {
-                Some(Mode::File(bits & 0o777))
-            }
-            _ => None,
-        };
-        Self { new: Some(FileData { mode, ..new }), ..self }
-    }
-
-    /// Whether the target still holds what was shown.
-    pub(super) fn is_as_planned(&self) -> bool {
-        let Ok(entry) = entry_at(&self.place) else { return false };
-        let now = self.now.as_ref().map(FileData::state);
-        entry.as_ref().map(Stamp::of) == self.stamp
-            || FileState::at(&self.place).is_ok_and(|found| found == now)
-    }
-}
-
-fn row(wanted: FileRequest, bounds: &Bounds) -> Result<Option<Row>, Obstacle> {
-    let place = bounds.admit(&wanted.path)?;
-    let mut row = Row::survey(wanted.path.clone(), place)?;
-    if is_fulfilled(&wanted, &row) {
-        return Ok(None);
-    }
-    let included = !wanted.needs_choice();
-    let FileRequest { copy, id, time, fidelity, caveats, .. } = wanted;
-    row.caveats.splice(..0, caveats);
-    Ok(Some(Row { id, time, fidelity, included, ..row.writing(copy) }))
-}
-
-fn is_fulfilled(wanted: &FileRequest, row: &Row) -> bool {
-    // Most stores copy what a link leads to, under the link's name.
-    let beyond_link = || FileData::at(&dunce::canonicalize(&row.place).ok()?).ok()?;
-    let now = match &row.now {
-        Some(now) if now.is_link() && !wanted.copy.is_link() => beyond_link(),
-        now => now.clone(),
-    };
-    now.is_some_and(|now| {
-        // Never trade a file for a log's inexact copy of it, unless asked to.
-        let may_be_inexact = !wanted.chosen && wanted.fidelity != Fidelity::Exact;
-        now.state().is_like(wanted.copy.state())
-            || (may_be_inexact && Tolerance::WhiteSpace.matches(&now.content, &wanted.copy.content))
-    })
-}
-
-fn is_same_spelling(path: &Path, place: &Path) -> bool {
-    path == place || path.as_os_str().eq_ignore_ascii_case(place)
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::FileData;
+use super::file_data::FileData;
 use crate::content::Content;
+use crate::history::Change;
 use crate::timeline::{Fidelity, Id, Version};
 
 #[derive(Clone, Debug, Default)]
@@ -31,6 +32,8 @@ pub struct FileRequest {
     pub caveats: Vec<Caveat>,
     /// The user picked these very bytes for this very path.
     pub chosen: bool,
+    /// The changes to reverse in what is there now. With none, the copy takes its place.
+    pub damage: Vec<Change>,
 }
 
 /// Something to know about one file before agreeing to a plan.
@@ -48,6 +51,20 @@ pub enum Caveat {
     CopyIsLater,
     /// Nothing shows that the file existed at the time that was asked for.
     MayBeNewer,
+    /// This many steps changed the file after the copy was taken.
+    Outdated(usize),
+    /// This many lines that are in the file now are not in the copy.
+    LaterWorkGoes(usize),
+    /// The lines that would come back, or the file as a whole, have been worked on since.
+    Conflict,
+    /// The file comes back, but an earlier change to it could not be taken out as well.
+    EarlierChangeStays,
+    /// The copy from before the step is of this time, so any work in between goes too.
+    CopyIsOlder(Timestamp),
+    /// Like [`Self::CopyIsOlder`], and the file grew by more than the step explains.
+    HoldsOtherWork(Timestamp),
+    /// Nothing proves that it was this step that changed the file.
+    StepIsSuspected,
     /// A link on the way leads here.
     LandsAt(PathBuf),
     /// The link itself is replaced. The file that it leads to stays as it is.
@@ -58,8 +75,16 @@ pub enum Caveat {
 
 impl Caveat {
     /// Whether the file stays out of a plan until the user puts it in.
-    fn needs_choice(&self) -> bool {
-        matches!(self, Self::Partial | Self::GuessedPath | Self::MayBeNewer)
+    pub(super) fn needs_choice(&self) -> bool {
+        matches!(
+            self,
+            Self::Partial
+                | Self::GuessedPath
+                | Self::MayBeNewer
+                | Self::Conflict
+                | Self::HoldsOtherWork(_)
+                | Self::StepIsSuspected
+        )
     }
 }
 
@@ -78,10 +103,11 @@ impl FileRequest {
     /// Bytes that the user put together, such as a file with some of its lines back.
     pub fn composed(content: Content, fidelity: Fidelity, path: &Path) -> Self {
         let (path, copy) = (path.to_owned(), FileData { content, mode: None });
-        Self { path, copy, id: None, time: None, fidelity, caveats: Vec::new(), chosen: true }
+        let (caveats, damage) = Default::default();
+        Self { path, copy, id: None, time: None, fidelity, caveats, chosen: true, damage }
     }
 
-    /// Orders by path, and puts the surest wanted for each path first.
+    /// Orders by path, and puts the surest request for each path first.
     pub(super) fn by_path(&self, other: &Self) -> std::cmp::Ordering {
         (&self.path, self.needs_choice()).cmp(&(&other.path, other.needs_choice()))
     }
@@ -103,6 +129,7 @@ impl FileRequest {
             fidelity: version.fidelity,
             caveats: partial.into_iter().chain(guessed).collect(),
             chosen: false,
+            damage: Vec::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Reporter;
 use crate::disk;
@@ -29,6 +29,11 @@ pub struct Ran<'a> {
 }
 
 impl Ran<'_> {
+    /// Whether a command may do anything that an undo should know of, to judge by its words alone.
+    pub fn may_act(command: &str) -> bool {
+        shell::may_write(command) || shell::mentions(command, &["push"])
+    }
+
     /// The command as an event that reaches nothing yet.
     pub fn event(&self) -> Event {
         Event {
@@ -52,57 +57,86 @@ impl Ran<'_> {
 }
 
 impl Reporter<'_> {
-    /// Reports the command as an event if it destroys anything, and the moves that it made.
+    /// Reports the command as an event if it may change files, and the moves that it made.
     pub fn ran(self, ran: Ran) {
-        if !shell::may_harm(ran.command) {
-            return;
+        self.event_of(ran).into_iter().for_each(|event| self.event(event));
+    }
+
+    /// Like [`Self::ran`], for a reader that knows more about the event.
+    pub fn event_of(self, ran: Ran) -> Option<Event> {
+        // Parsing is slow, and all that it would tell of most commands is where they ran.
+        if !shell::may_harm(ran.command) && !shell::mentions(ran.command, &["cd", "pushd", "push"])
+        {
+            let folder = ran.cwd.filter(|_| shell::may_write(ran.command))?;
+            let folder = self.collector.host.map.local(folder)?;
+            return Some(ran.event().reaching([Effect::Unknown.on(folder).among(Among::Some)]));
         }
-        let harms = ran.script(&self.collector.host).harms();
-        let reach: Vec<_> = harms.iter().flat_map(|harm| self.reach(harm, ran.time)).collect();
-        // A delete of who knows what belongs on the timeline, though it is blamed for nothing.
-        if !reach.is_empty() || harms.iter().any(|harm| matches!(harm, Harm::Removes { .. })) {
-            self.event(ran.event().reaching(reach));
+        let mut harms = ran.script(&self.collector.host).harms();
+        if harms.iter().any(|harm| matches!(harm, Harm::AppliesStash { .. })) {
+            // What the command stashes, it brings back.
+            harms.retain(|harm| !matches!(harm, Harm::Stashes { .. }));
         }
+        // Moves get a nanosecond each, to keep their order.
+        let moment = |place| ran.time.checked_add(SignedDuration::from_nanos(place)).ok();
+        let timed = harms.iter().zip((0..).map_while(moment));
+        let mut reach: Vec<_> = timed.flat_map(|(harm, time)| self.reach(harm, time)).collect();
+        reach.dedup();
+        let has_outside_effects = || !ran.script(&self.collector.host).outside_effects().is_empty();
+        (!harms.is_empty() || has_outside_effects()).then(|| ran.event().reaching(reach))
     }
 
     fn reach(self, harm: &Harm, time: Timestamp) -> Vec<Reach> {
-        let on = |effect: Effect, targets: Vec<Target>| -> Vec<_> {
-            targets.into_iter().map(|target| effect.on(target)).collect()
+        let named = |place| Vec::from_iter(self.target(place, ""));
+        let (effect, among, targets) = match harm {
+            Harm::Moves(transfer) => return self.transferred(transfer, Some(time)),
+            Harm::Copies(transfer) => return self.transferred(transfer, None),
+            Harm::Removes { place, .. } => (Effect::Removes, Among::All, named(place)),
+            Harm::RemovesTracked(place) => (Effect::RemovesFromGit, Among::Some, named(place)),
+            Harm::Overwrites(place) => (Effect::Replaces, Among::All, named(place)),
+            Harm::Edits(place) | Harm::Appends(place) => (Effect::Edits, Among::All, named(place)),
+            Harm::Finds(find) if find.removes => (Effect::Removes, Among::Some, self.found(find)),
+            Harm::Finds(find) => (Effect::Edits, Among::Some, self.found(find)),
+            Harm::Discards(discard @ Discard { work: Work::Untracked(_), .. }) => {
+                (Effect::Removes, Among::Untracked, self.discarded(discard))
+            }
+            Harm::Discards(discard) => (Effect::Discards, Among::Tracked, self.discarded(discard)),
+            Harm::Stashes { folder, paths, .. } if paths.is_empty() => {
+                (Effect::Discards, Among::Tracked, self.work_tree(folder))
+            }
+            Harm::Stashes { paths, .. } => {
+                (Effect::Discards, Among::Tracked, paths.iter().flat_map(named).collect())
+            }
+            Harm::DropsStash { folder } => {
+                (Effect::DropsStash, Among::Some, self.work_tree(folder))
+            }
+            Harm::AppliesStash { folder } | Harm::Switches { folder, .. } => {
+                (Effect::Switches, Among::Some, self.work_tree(folder))
+            }
+            Harm::RewritesHistory { folder } => {
+                (Effect::Unknown, Among::Some, self.work_tree(folder))
+            }
+            Harm::CannotTell { folder } => (Effect::Unknown, Among::Some, named(folder)),
         };
-        let named = |place| self.target(place, "").into_iter().collect();
-        match harm {
-            Harm::Removes { place, .. } => on(Effect::Removes, named(place)),
-            Harm::Overwrites(place) => on(Effect::Replaces, named(place)),
-            Harm::Edits(place) => on(Effect::Edits, named(place)),
-            Harm::Moves(transfer) | Harm::Copies(transfer) => {
-                let mut reach = Vec::new();
-                for (from, to) in self.landings(transfer) {
-                    if matches!(harm, Harm::Moves(_)) {
-                        self.trace(from, time, Fact::MovedTo(to.clone()));
-                    }
-                    reach.extend(transfer.mirrors.then(|| Effect::Discards.on(to.clone())));
-                    reach.extend(transfer.replaces.then(|| Effect::Replaces.on(to)));
-                }
-                reach
+        targets.into_iter().map(|target| effect.on(target).among(among)).collect()
+    }
+
+    fn transferred(self, transfer: &Transfer, moved_at: Option<Timestamp>) -> Vec<Reach> {
+        let mut reach = Vec::new();
+        for (from, to) in self.landings(transfer) {
+            if let Some(time) = moved_at {
+                self.trace(from.clone(), time, Fact::MovedTo(to.clone()));
+                reach.push(Effect::Moves.on(from));
             }
-            Harm::Finds(find) if find.removes => on(Effect::Removes, self.found(find)),
-            Harm::Finds(find) => on(Effect::Edits, self.found(find)),
-            Harm::Discards(discard) => {
-                let (effect, among) = match discard.work {
-                    Work::Untracked(_) => (Effect::Removes, Among::Untracked),
-                    _ => (Effect::Discards, Among::Tracked),
-                };
-                on(effect, self.discarded(discard)).into_iter().map(|it| it.among(among)).collect()
-            }
-            Harm::Appends(_)
-            | Harm::RemovesTracked(_)
-            | Harm::Stashes { .. }
-            | Harm::AppliesStash { .. }
-            | Harm::DropsStash { .. }
-            | Harm::Switches { .. }
-            | Harm::RewritesHistory { .. }
-            | Harm::CannotTell { .. } => Vec::new(),
+            let mirrored = Effect::Removes.on(to.clone()).among(Among::Some);
+            reach.extend(transfer.mirrors.then_some(mirrored));
+            reach.extend(transfer.replaces.then(|| Effect::Replaces.on(to)));
         }
+        reach
+    }
+
+    fn work_tree(self, folder: &Place) -> Vec<Target> {
+        let top = |it: PathBuf| Target::Path(disk::work_tree_around(&it).unwrap_or(&it).to_owned());
+        self.local(folder).map(top).into_iter().collect()
     }
 
     fn local(self, place: &Place) -> Option<PathBuf> {
@@ -168,9 +202,7 @@ impl Reporter<'_> {
 
     fn discarded(self, discard: &Discard) -> Vec<Target> {
         if discard.paths.is_empty() {
-            let Some(folder) = self.local(&discard.folder) else { return Vec::new() };
-            let top = disk::work_tree_around(&folder);
-            return vec![Target::Path(top.unwrap_or(&folder).to_owned())];
+            return self.work_tree(&discard.folder);
         }
         let is_path = |place: &&Place| {
             discard.unless_revision.is_none() || self.local(place).is_some_and(|path| path.exists())

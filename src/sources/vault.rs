@@ -11,6 +11,7 @@ use super::{Collector, Home, Reporter, Source};
 use crate::content::{Content, Digest, LOAD_LIMIT};
 use crate::disk;
 use crate::timeline::{Action, Clue, CopyKind, Event, Fact, KnownPaths, Lead, Name, Sighting};
+use crate::timeline::{Among, InFile};
 use crate::timeline::{Effect, HadRead, Store, StoreKind, Trouble};
 use crate::vault::{Batch, Occasion, Record, Vault, VaultError, Why};
 
@@ -136,7 +137,9 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: b
     }
     // The guard copies before the user answers, so the call may never have run.
     let has_run = || records.is_empty() || !(is_outlived || records.iter().all(Record::is_on_disk));
-    if let Some(event) = event(&occasion, removes, changes).filter(|_| has_run()) {
+    if let Some(event) =
+        event(&occasion, removes, changes).filter(|it| it.action == Action::Restored || has_run())
+    {
         store.echo(event);
     }
     uncopied.into_iter().for_each(|path| store.trace(path, occasion.time, Fact::Existed));
@@ -150,19 +153,20 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: b
 }
 
 fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> Option<Event> {
-    let action = match occasion.why {
-        Why::Overwrite => Action::Overwrote(HadRead::Unknown),
-        Why::Command => Action::Ran(occasion.command.clone()?),
-        _ => return None,
+    let (actor, action, effect) = match occasion.why {
+        Why::Edit => ("Claude", Action::Edited, Effect::Edits),
+        Why::Overwrite => ("Claude", Action::Overwrote(HadRead::Unknown), Effect::Replaces),
+        Why::Command => ("Claude", Action::Ran(occasion.command.clone()?), Effect::Replaces),
+        Why::Replaced => ("unlose", Action::Restored, Effect::Removes),
+        Why::Restored => ("unlose", Action::Restored, Effect::Replaces),
+        Why::Precaution | Why::Rescued => return None,
     };
     let removes = removes.into_iter().map(|path| Effect::Removes.on(path));
-    let reach: Vec<_> =
-        removes.chain(changes.into_iter().map(|it| Effect::Replaces.on(it))).collect();
-    (!reach.is_empty()).then(|| Event {
-        session: occasion.session.clone(),
-        reach,
-        ..Event::new(occasion.time, "Claude", action)
-    })
+    let reach = removes.chain(changes.into_iter().map(|path| effect.on(path)));
+    // The user may yet have refused the call.
+    let event =
+        Event::new(occasion.time, actor, action).reaching(reach.map(|it| it.among(Among::Some)));
+    (!event.reach.is_empty()).then(|| Event { session: occasion.session.clone(), ..event })
 }
 
 fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
@@ -175,6 +179,7 @@ fn sighting(record: Record, why: Why, occasion: Option<Arc<str>>) -> Sighting {
         mode: record.mode.map(Into::into),
         kind,
         occasion,
+        in_file: record.modified.map_or(InFile::Then, InFile::Since),
         ..Sighting::new(record.path, record.time)
     };
     let Some(from) = record.provenance else { return sighting };

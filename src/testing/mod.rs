@@ -13,6 +13,7 @@ pub use home::TestHome;
 pub use sample::Sample;
 
 use crate::content::Contents;
+use crate::history::{History, Loss};
 use crate::host::Host;
 use crate::scan::Scan;
 use crate::timeline::{Timeline, Trouble, Version};
@@ -62,6 +63,10 @@ pub fn scan(host: Host) -> Timeline {
 }
 
 impl Timeline {
+    pub fn sure_losses(&self, host: &Host) -> Vec<Loss> {
+        History::new(self, host).losses().into_iter().filter(Loss::is_sure).collect()
+    }
+
     /// The texts that a file had, newest first.
     pub fn texts_of(&self, path: &std::path::Path) -> Vec<String> {
         self.versions_of(path).map(Version::text).collect()

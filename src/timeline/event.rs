@@ -1,5 +1,6 @@
 //! What some store saw someone do to files.
 
+use std::cmp::Ordering;
 use std::mem::discriminant;
 use std::sync::Arc;
 
@@ -35,7 +36,7 @@ pub struct Prompt {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
     /// An agent ran this shell command.
     Ran(String),
@@ -58,19 +59,20 @@ pub enum Action {
 }
 
 /// How much of a file an agent had read when it wrote the file anew.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HadRead {
     All,
     Lines(usize),
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GitMove {
     Reset,
     Checkout,
     Rebase,
     Stash,
+    Merge,
 }
 
 impl Event {
@@ -101,6 +103,14 @@ impl Event {
         }
     }
 
+    /// By time, and then by what does not depend on which store was read first.
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        fn rest(event: &Event) -> impl Ord {
+            (event.began, &event.actor, &event.action, event.targets().next().map(Target::base))
+        }
+        self.time.cmp(&other.time).then_with(|| rest(self).cmp(&rest(other)))
+    }
+
     fn is_same_call(&self, other: &Self) -> bool {
         self.session == other.session
             && discriminant(&self.action) == discriminant(&other.action)
@@ -118,8 +128,8 @@ impl Prompt {
 
 /// Adds the guard's record of each call to the logged event of that call, or else as its own.
 pub(super) fn absorb(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) {
-    events.sort_by_key(|event| event.time);
-    echoes.sort_by_key(|echo| echo.time);
+    events.sort_by(|a, b| a.order(b));
+    echoes.sort_by(|a, b| a.order(b));
     let times: Vec<_> = events.iter().map(|event| event.time).collect();
     for echo in echoes {
         let delay = |event: &Event| event.time.duration_since(echo.time).abs();

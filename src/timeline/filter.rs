@@ -6,7 +6,7 @@ use globset::GlobMatcher;
 use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Event, Loss, Timeline, Version};
+use super::{Timeline, Version};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -38,19 +38,16 @@ impl Filter {
             })
     }
 
-    /// A loss passes by when it happened, not by the age of its copy.
-    pub fn admits_loss(&self, timeline: &Timeline, loss: &Loss) -> bool {
-        let mut stores = loss.copy.iter().flat_map(Version::stores);
-        self.admits_time(loss.time)
-            && (self.paths.is_empty() || loss.place().is_some_and(|path| self.admits_path(path)))
-            && (self.sources.is_empty()
-                || stores.any(|store| self.admits_source(timeline.store(store).source)))
-    }
-
-    pub fn admits_event(&self, event: &Event) -> bool {
-        self.admits_time(event.time)
-            && (self.paths.is_empty()
-                || event.targets().any(|target| self.admits_path(target.base())))
+    /// Whether something that happened to a file passes: by when it did, not by the age of the copy.
+    pub fn admits_change(
+        &self,
+        time: Timestamp,
+        path: Option<&Path>,
+        mut sources: impl Iterator<Item = &'static str>,
+    ) -> bool {
+        self.admits_time(time)
+            && (self.paths.is_empty() || path.is_some_and(|path| self.admits_path(path)))
+            && (self.sources.is_empty() || sources.any(|source| self.admits_source(source)))
     }
 
     pub fn admits_path(&self, path: &Path) -> bool {

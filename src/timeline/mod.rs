@@ -2,7 +2,6 @@
 
 mod event;
 mod filter;
-mod loss;
 mod merge;
 mod modes;
 mod naming;
@@ -11,17 +10,17 @@ mod sighting;
 mod store;
 mod version;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use event::{Action, Event, GitMove, HadRead, Prompt};
 pub use filter::Filter;
-pub use loss::{Incident, Loss, LossState, incidents, losses};
 pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use reach::{Among, Effect, Reach, Target};
-pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, Mode, Name, Sighting, Trace};
+pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, InFile, Mode, Name, Sighting, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
 pub use version::{Id, Version};
 
@@ -37,6 +36,8 @@ pub struct Findings {
     pub events: Vec<Arc<Event>>,
     /// Events that may be among `events` already.
     pub echoes: Vec<Arc<Event>>,
+    /// The folders that agents were started in.
+    pub projects: HashSet<PathBuf>,
     /// How the recorded paths became local ones.
     pub map: PathMap,
 }
@@ -56,6 +57,8 @@ pub struct Timeline {
     /// Newest first.
     pub events: Vec<Arc<Event>>,
     pub visits: Vec<Visit>,
+    /// The folders that agents were started in.
+    pub projects: HashSet<PathBuf>,
     files: BTreeMap<PathBuf, Record>,
     /// Bytes that several files share, each once and without a path. Only ids lead here.
     shared: OnceLock<Vec<Version>>,
@@ -79,9 +82,10 @@ pub enum IdError {
 
 impl Timeline {
     pub fn new(mut findings: Findings) -> Self {
+        naming::unify_links(&mut findings);
         naming::unify_case(&mut findings);
         let versions = merge::versions(&findings);
-        findings.traces.sort_by_key(|trace| trace.time);
+        findings.traces.sort_by(|a, b| (a.time, &a.fact).cmp(&(b.time, &b.fact)));
         // Paths are slow to compare, so each is sorted into place only once.
         let mut files: hashbrown::HashMap<&OsStr, Record> = hashbrown::HashMap::new();
         for (place, version) in versions.iter().enumerate() {
@@ -94,12 +98,13 @@ impl Timeline {
         }
         let files = files.into_iter().map(|(path, record)| (path.into(), record)).collect();
         event::absorb(&mut findings.events, findings.echoes);
-        findings.events.sort_by_key(|event| std::cmp::Reverse(event.time));
+        findings.events.sort_by(|a, b| b.order(a));
         findings.events.dedup();
         Self {
             versions,
             events: findings.events,
             visits: findings.visits,
+            projects: findings.projects,
             files,
             ..Self::default()
         }
@@ -129,6 +134,12 @@ impl Timeline {
     /// Every path that has a version or a trace, in order.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Those of the paths that are this one, or inside it.
+    pub fn paths_under(&self, place: &Path) -> impl Iterator<Item = &Path> {
+        let from_there = self.files.range::<Path, _>((Bound::Included(place), Bound::Unbounded));
+        from_there.map(|(path, _)| path.as_path()).take_while(move |path| path.starts_with(place))
     }
 
     /// Oldest first.

@@ -1,5 +1,6 @@
 //! Which files an event could get at, and what it does to them.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -13,27 +14,38 @@ pub struct Reach {
     pub among: Among,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Those that tell more about a change come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effect {
+    /// Takes the file to another name.
+    Moves,
+    /// Removes a file on purpose, and only if git keeps all of it.
+    RemovesFromGit,
     Removes,
+    /// Puts an older state in the file's place, which may be no file at all.
+    Discards,
     /// Writes the file anew, whatever it held.
     Replaces,
     /// Changes part of the file, or adds to it.
     Edits,
-    /// Puts an older state in the file's place, which may be no file at all.
-    Discards,
     /// Git swaps committed files for others, and refuses to harm any other work.
     Switches,
     /// A program of its own, which may do anything.
     Unknown,
+    /// Leaves the file alone, and throws away work that was stashed from it.
+    DropsStash,
 }
 
-/// Git's commands aim at a whole folder, and spare much of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which of the files in the target are affected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Among {
     All,
+    /// Some of those that git tracks.
     Tracked,
+    /// Some of those that it does not.
     Untracked,
+    /// Any, or none.
+    Some,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,11 +65,11 @@ impl Effect {
     }
 
     pub fn may_remove(self) -> bool {
-        !matches!(self, Self::Replaces | Self::Edits)
+        !matches!(self, Self::Moves | Self::Replaces | Self::Edits | Self::DropsStash)
     }
 
     pub fn may_write(self) -> bool {
-        self != Self::Removes
+        !matches!(self, Self::Moves | Self::RemovesFromGit | Self::Removes | Self::DropsStash)
     }
 }
 
@@ -78,6 +90,21 @@ impl Target {
     pub fn glob(pattern: &str) -> Option<Self> {
         let matcher = shell::matcher(GlobBuilder::new(pattern).literal_separator(true))?;
         Some(Self::Glob(Glob(matcher)))
+    }
+
+    /// The same target, with another spelling of its base.
+    pub(super) fn with_base(&self, base: PathBuf) -> Option<Self> {
+        let Self::Glob(Glob(matcher)) = self else { return Some(Self::Path(base)) };
+        let rest = matcher.glob().glob().strip_prefix(self.base().to_str()?)?;
+        Self::glob(&(globset::escape(base.to_str()?) + rest))
+    }
+
+    /// The path or the pattern, which tells targets apart.
+    pub fn spelling(&self) -> &OsStr {
+        match self {
+            Self::Path(path) => path.as_os_str(),
+            Self::Glob(Glob(matcher)) => matcher.glob().glob().as_ref(),
+        }
     }
 
     pub fn covers(&self, path: &Path) -> bool {

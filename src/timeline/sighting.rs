@@ -17,8 +17,7 @@ pub struct Sighting {
     pub time: Timestamp,
     pub fidelity: Fidelity,
     pub kind: CopyKind,
-    /// In a commit that the checked-out one does not lead to.
-    pub on_other_branch: bool,
+    pub in_file: InFile,
     pub mode: Option<Mode>,
     /// What may have happened to text that is not exact, so that it can merge into its raw copy.
     pub tolerance: Tolerance,
@@ -36,13 +35,25 @@ impl Sighting {
             time,
             fidelity: Fidelity::Exact,
             kind: CopyKind::OnDisk,
-            on_other_branch: false,
+            in_file: InFile::Then,
             mode: None,
             tolerance: Tolerance::default(),
             excerpt: None,
             occasion: None,
         }
     }
+}
+
+/// When the user's file held the bytes, given the time of their sighting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InFile {
+    Then,
+    /// Then, and ever since it was written at this time.
+    Since(Timestamp),
+    /// Only at this later time, when git brought in a commit that was made elsewhere.
+    Later(Timestamp),
+    /// Not that we know: they are in a commit on another branch.
+    Never,
 }
 
 /// What a store knows about whose bytes these are. Paths are local: see `PathMap::local`.
@@ -91,8 +102,10 @@ pub enum CopyKind {
     BeforeChange,
     /// In a commit that a branch or tag still leads to. Dated by that commit.
     Committed,
-    /// In a commit, stash or staged state that nothing leads to any more.
+    /// In a commit or staged state that nothing leads to any more.
     Abandoned,
+    /// In a stash that has been popped or dropped.
+    DroppedStash,
     /// In a stash that still exists.
     Stashed,
     /// In the commit that is checked out now.
@@ -129,14 +142,24 @@ pub struct Trace {
     pub fact: Fact,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     /// A file was there, and this store has no copy of it.
     Existed,
+    /// A listing named it. It may have been a folder.
+    Listed,
+    /// It held work that was not committed, and this store has no copy of that.
+    Modified,
     /// Nothing was there.
     Absent,
     /// The file was removed on purpose, by a commit or a switch of branch.
     Retired,
     /// The file or folder was renamed or moved to here.
     MovedTo(PathBuf),
+}
+
+impl Fact {
+    pub fn shows_a_file(&self) -> bool {
+        matches!(self, Self::Existed | Self::Listed | Self::Modified)
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Excerpt, Fidelity, Mode, Seen, Sighting, StoreId};
+use super::{CopyKind, Excerpt, Fidelity, Mode, Seen, Sighting, StoreId};
 use crate::content::{Content, Digest};
 
 #[derive(Clone, Debug)]
@@ -43,6 +43,11 @@ impl Version {
         }
     }
 
+    /// The same copy, for a file that has been renamed since.
+    pub fn at(&self, path: Option<&Path>) -> Self {
+        Self { path: path.map(Path::to_owned), ..self.clone() }
+    }
+
     /// The time of the latest sighting.
     pub fn time(&self) -> Timestamp {
         self.sightings().next_back().map(|sighting| sighting.time).unwrap_or_default()
@@ -51,6 +56,20 @@ impl Version {
     /// Oldest first.
     pub fn sightings(&self) -> impl DoubleEndedIterator<Item = &Sighting> {
         self.seen.iter().map(|seen| &seen.sighting)
+    }
+
+    /// Like [`Self::sightings`], each with its store.
+    pub fn seen(&self) -> impl DoubleEndedIterator<Item = &Seen> {
+        self.seen.iter().map(|seen| &**seen)
+    }
+
+    pub fn was_seen_as(&self, kind: CopyKind) -> bool {
+        self.sightings().any(|sighting| sighting.kind == kind)
+    }
+
+    /// Whether a commit that git will keep holds these bytes.
+    pub fn is_committed(&self) -> bool {
+        self.was_seen_as(CopyKind::Committed) || self.was_seen_as(CopyKind::Head)
     }
 
     /// The stores that hold it, each once.

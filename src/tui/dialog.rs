@@ -6,10 +6,10 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use tui_input::Input;
 
-use super::message::Watch;
 use crate::content::{Content, Digest};
-use crate::restore::{Interrupted, Plan, Progress};
-use crate::timeline::{Loss, Version};
+use crate::history::{Loss, Work};
+use crate::restore::{Interrupted, Plan, Progress, Purpose, Row};
+use crate::timeline::{Fidelity, Version};
 use crate::writers::{Session, Survey};
 
 /// Keys that arrive this soon after a question appeared were typed before it could be read.
@@ -41,10 +41,20 @@ pub enum Order {
     },
     Versions(Vec<Version>),
     Losses(Vec<Loss>),
-    /// A folder's losses, or its files as they were at a time.
-    Folder(PathBuf, Option<Timestamp>),
+    /// Those of these losses that a folder's restore brings back.
+    Folder(PathBuf, Vec<Loss>),
+    FolderAt(PathBuf, Timestamp),
+    /// Steps to undo.
+    Work(Work),
     Undo,
     Finish,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Watch {
+    Place(PathBuf),
+    /// The targets of the plan in the dialog, and the processes that the user dismissed.
+    Plan(Arc<[PathBuf]>, Vec<u32>),
 }
 
 /// Asks for a path.
@@ -115,18 +125,20 @@ impl Dialog {
 
 impl Order {
     pub fn can_be_saved(&self) -> bool {
-        !matches!(self, Self::Undo | Self::Finish)
+        !matches!(self, Self::Work(_) | Self::Undo | Self::Finish)
     }
 }
 
 impl Review {
     pub fn new(order: Order, plan: Plan, now: Timestamp) -> Self {
+        // If a conflict is all that there is, picking is the only way on.
+        let conflict = plan.rows().iter().position(Row::has_conflict).filter(|_| plan.is_idle());
         Self {
             order,
             targets: plan.included().map(|row| row.path.clone()).collect(),
             plan,
-            row: 0,
-            shows_diff: false,
+            row: conflict.unwrap_or(0),
+            shows_diff: conflict.is_some(),
             typed: String::new(),
             choice: Choice::among(2, now),
             survey: None,
@@ -139,6 +151,28 @@ impl Review {
     pub fn toggle_row(&mut self) {
         let included = self.plan.rows().get(self.row).is_some_and(|row| row.included);
         self.plan.set_included(self.row, !included);
+        self.plan_changed();
+    }
+
+    /// Puts the row under the cursor in, with only some of its changes.
+    pub fn pick_changes(&mut self, result: Content) {
+        self.plan.pick_changes(self.row, result);
+        self.plan_changed();
+    }
+
+    /// Whether the user can tick single changes in the diff that is shown.
+    pub fn is_picking(&self) -> bool {
+        let row =
+            self.plan.rows().get(self.row).filter(|_| self.plan.purpose() == Purpose::Restore);
+        self.shows_diff
+            && row.is_some_and(|row| row.lines.is_some() && row.fidelity != Fidelity::Partial)
+    }
+
+    pub fn has_conflict_here(&self) -> bool {
+        self.plan.rows().get(self.row).is_some_and(|row| row.has_conflict() && !row.included)
+    }
+
+    fn plan_changed(&mut self) {
         self.targets = self.plan.included().map(|row| row.path.clone()).collect();
         self.typed.clear();
         self.choice.selected = 0;

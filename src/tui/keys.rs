@@ -9,7 +9,7 @@ use tui_input::InputRequest;
 pub enum Command {
     Restore,
     Save,
-    Move(Step),
+    Move(Motion),
     IntoDiff,
     OutOfDiff,
     NextChange,
@@ -17,6 +17,8 @@ pub enum Command {
     Tick,
     RestoreFolder,
     Undo,
+    UndoStep,
+    View,
     History,
     Document,
     Compare,
@@ -32,7 +34,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Motion {
     Up,
     Down,
     PageUp,
@@ -41,7 +43,7 @@ pub enum Step {
     Last,
 }
 
-impl Step {
+impl Motion {
     /// How many lines it moves, down being positive.
     pub fn distance(self, page: u16) -> isize {
         let page = page.saturating_sub(1).max(1) as isize;
@@ -73,16 +75,17 @@ const fn control(letter: char, command: Command, help: Option<&'static str>) -> 
 }
 
 pub const BINDINGS: &[Binding] = &[
-    key(KeyCode::Up, Command::Move(Step::Up), Some("help-move")),
-    key(KeyCode::Down, Command::Move(Step::Down), None),
-    key(KeyCode::PageUp, Command::Move(Step::PageUp), None),
-    key(KeyCode::PageDown, Command::Move(Step::PageDown), None),
-    key(KeyCode::Home, Command::Move(Step::First), Some("help-ends")),
-    key(KeyCode::End, Command::Move(Step::Last), None),
+    key(KeyCode::Up, Command::Move(Motion::Up), Some("help-move")),
+    key(KeyCode::Down, Command::Move(Motion::Down), None),
+    key(KeyCode::PageUp, Command::Move(Motion::PageUp), None),
+    key(KeyCode::PageDown, Command::Move(Motion::PageDown), None),
+    key(KeyCode::Home, Command::Move(Motion::First), Some("help-ends")),
+    key(KeyCode::End, Command::Move(Motion::Last), None),
     key(KeyCode::Enter, Command::Restore, Some("help-restore")),
     control('s', Command::Save, Some("help-save")),
     control('f', Command::RestoreFolder, Some("help-folder")),
     control('t', Command::Tick, Some("help-tick")),
+    control('x', Command::UndoStep, Some("help-undo-step")),
     control('z', Command::Undo, Some("help-undo")),
     key(KeyCode::Right, Command::IntoDiff, Some("help-focus")),
     key(KeyCode::Left, Command::OutOfDiff, None),
@@ -91,6 +94,7 @@ pub const BINDINGS: &[Binding] = &[
     control('o', Command::Document, Some("help-document")),
     control('l', Command::History, Some("help-history")),
     control('b', Command::Compare, Some("help-compare")),
+    control('e', Command::View, Some("help-view")),
     control('y', Command::Copy, Some("help-copy")),
     control('r', Command::Refresh, Some("help-refresh")),
     control('k', Command::KeepLarge, Some("help-keep-large")),

@@ -5,30 +5,78 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::outline::Group;
 use super::picture::Picture;
+use crate::history::{FileChange, Incident, Loss, Passage, Step};
 use crate::search::Found;
-use crate::timeline::{Id, Incident, Loss, StoreId, Version};
+use crate::timeline::{Id, StoreId, Version};
 use crate::writers::Session;
 
 /// The numbers are places in the list's picture.
 #[derive(Clone, Debug)]
 pub enum Item {
     Heading(String),
-    Incident(usize),
-    Loss(usize),
-    Event(usize),
+    Incident {
+        incident: usize,
+        has_prompt: bool,
+    },
+    Loss {
+        incident: usize,
+        loss: usize,
+    },
+    /// A row that stands for this many others, and shows them when it is opened.
+    Fold(Fold, usize),
+    Group {
+        group: usize,
+        depth: usize,
+    },
+    Step {
+        step: usize,
+        depth: usize,
+    },
+    /// One of a step's files.
+    File {
+        step: usize,
+        file: usize,
+        depth: usize,
+    },
+    /// In a file's story, what one step did to it.
+    Change {
+        step: usize,
+        file: usize,
+    },
+    Passage(Arc<LostPassage>),
     Version(Found),
     Session(Box<Session>),
-    Store { store: StoreId, versions: usize },
+    Store {
+        store: StoreId,
+        versions: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    PossibleLosses,
+    AllVersions,
+}
+
+/// Lines that a file once had.
+#[derive(Debug)]
+pub struct LostPassage {
+    pub passage: Passage,
+    /// Today's file with them back in it.
+    pub result: Version,
 }
 
 /// What a row stands for. Rows move as stores load, and the selection goes with this.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Anchor {
-    Incident(Incident),
+    Incident(Timestamp, PathBuf, bool),
     Path(PathBuf),
     Version(Id),
-    Event(Timestamp),
+    Fold(Fold),
+    /// A session, a prompt or a step, by its id, or one of a step's files.
+    Work(String, Option<PathBuf>),
     Session(u32),
     Store(&'static str, PathBuf),
 }
@@ -45,14 +93,34 @@ pub struct List {
 impl Item {
     pub fn height(&self) -> usize {
         match self {
-            Self::Incident(_) | Self::Session(_) | Self::Store { .. } => 2,
+            Self::Session(_) | Self::Store { .. } | Self::Incident { has_prompt: true, .. } => 2,
             Self::Version(found) => 1 + usize::from(found.hit.is_some()),
-            Self::Heading(_) | Self::Loss(_) | Self::Event(_) => 1,
+            _ => 1,
         }
+    }
+
+    /// How far it is indented under other rows of the tree of steps.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Group { depth, .. } | Self::Step { depth, .. } | Self::File { depth, .. } => {
+                *depth
+            }
+            _ => 0,
+        }
+    }
+
+    pub fn can_open(&self) -> bool {
+        matches!(self, Self::Fold(..) | Self::Group { .. } | Self::Step { .. })
     }
 
     fn is_selectable(&self) -> bool {
         !matches!(self, Self::Heading(_))
+    }
+}
+
+impl Anchor {
+    pub fn of_loss(loss: &Loss) -> Option<Self> {
+        loss.path.clone().map(Self::Path).or_else(|| Some(Self::Version(loss.copy.as_ref()?.id)))
     }
 }
 
@@ -62,8 +130,12 @@ impl List {
     }
 
     pub fn loss(&self) -> Option<&Loss> {
-        match self.item()? {
-            Item::Loss(loss) => Some(&self.picture.losses[*loss]),
+        self.loss_of(self.item()?)
+    }
+
+    fn loss_of(&self, item: &Item) -> Option<&Loss> {
+        match item {
+            Item::Loss { incident, loss } => Some(&self.picture.incidents[*incident].losses[*loss]),
             _ => None,
         }
     }
@@ -74,35 +146,63 @@ impl List {
 
     pub fn version_of(&self, item: &Item) -> Option<&Version> {
         match item {
-            Item::Loss(loss) => self.picture.losses[*loss].copy.as_ref(),
             Item::Version(found) => Some(&self.picture.timeline.versions[found.version]),
+            _ => self.loss_of(item)?.copy.as_ref(),
+        }
+    }
+
+    pub fn incident(&self) -> Option<&Incident> {
+        match self.item()? {
+            Item::Incident { incident, .. } => Some(&self.picture.incidents[*incident]),
             _ => None,
         }
     }
 
-    /// The selected incident or event, with the losses that it caused.
-    pub fn incident(&self) -> Option<(Incident, &[Loss])> {
-        let incident = match self.item()? {
-            Item::Incident(incident) => self.picture.incidents[*incident].0.clone(),
-            Item::Event(event) => Incident::Event(self.picture.timeline.events[*event].clone()),
-            _ => return None,
-        };
-        let losses = self.picture.losses_of(&incident);
-        Some((incident, losses))
+    pub fn group(&self) -> Option<&Group> {
+        match self.item()? {
+            Item::Group { group, .. } => Some(&self.picture.outline.groups[*group]),
+            _ => None,
+        }
+    }
+
+    /// The selected step, and the place of the one of its files that is selected.
+    pub fn step(&self) -> Option<(&Arc<Step>, Option<usize>)> {
+        match *self.item()? {
+            Item::Step { step, .. } => Some((&self.picture.steps.0[step], None)),
+            Item::File { step, file, .. } | Item::Change { step, file } => {
+                Some((&self.picture.steps.0[step], Some(file)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn change(&self) -> Option<&FileChange> {
+        let (step, file) = self.step()?;
+        step.files.get(file?)
     }
 
     pub fn anchor(&self) -> Option<Anchor> {
         self.anchor_of(self.item()?)
     }
 
-    fn anchor_of(&self, item: &Item) -> Option<Anchor> {
-        let Picture { timeline, losses, incidents, .. } = &*self.picture;
+    pub fn anchor_of(&self, item: &Item) -> Option<Anchor> {
+        let Picture { timeline, incidents, steps, outline, .. } = &*self.picture;
         Some(match item {
             Item::Heading(_) => return None,
-            Item::Incident(incident) => Anchor::Incident(incidents[*incident].0.clone()),
-            Item::Loss(loss) if let Some(path) = &losses[*loss].path => Anchor::Path(path.clone()),
-            Item::Loss(_) | Item::Version(_) => Anchor::Version(self.version_of(item)?.id),
-            Item::Event(event) => Anchor::Event(timeline.events[*event].time),
+            Item::Incident { incident, .. } => {
+                let incident = &incidents[*incident];
+                Anchor::Incident(incident.time, incident.folder.clone(), incident.is_sure())
+            }
+            Item::Loss { .. } => Anchor::of_loss(self.loss_of(item)?)?,
+            Item::Fold(fold, _) => Anchor::Fold(*fold),
+            Item::Group { group, .. } => Anchor::Work(outline.groups[*group].id.clone(), None),
+            Item::Step { step, .. } => Anchor::Work(steps.0[*step].id.clone(), None),
+            Item::File { step, file, .. } | Item::Change { step, file } => {
+                let step = &steps.0[*step];
+                Anchor::Work(step.id.clone(), Some(step.files[*file].last_name.clone()))
+            }
+            Item::Passage(lost) => Anchor::Version(lost.result.id),
+            Item::Version(_) => Anchor::Version(self.version_of(item)?.id),
             Item::Session(session) => Anchor::Session(session.pid()),
             Item::Store { store, .. } => {
                 Anchor::Store(timeline.store(*store).source, timeline.store(*store).place.clone())
@@ -129,14 +229,14 @@ impl List {
         self.selected = if downwards { below.or(above) } else { above.or(below) };
     }
 
-    pub fn step(&mut self, distance: isize) {
+    pub fn move_by(&mut self, distance: isize) {
         self.select(self.selected.unwrap_or(0).saturating_add_signed(distance), distance > 0);
     }
 
     /// Scrolls no further than it takes to show the selection, and the heading right above it.
     pub fn keep_in_view(&mut self, height: usize) {
         let Some(selected) = self.selected else { return self.top = 0 };
-        let is_title = |item: &&Item| matches!(item, Item::Heading(_) | Item::Incident(_));
+        let is_title = |item: &&Item| matches!(item, Item::Heading(_) | Item::Incident { .. });
         let titles = self.items[..selected].iter().rev().take_while(is_title).count();
         self.top =
             self.top.min(selected - titles).min(self.first_to_fit(self.items.len() - 1, height));

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::dialog::{Order, Report};
+use super::dialog::{Order, Report, Watch};
+use super::list::LostPassage;
 use super::picture::Picture;
 use super::state::{Detail, Notice, Results, Wanted};
 use crate::diff::{Diff, Line, Paint};
 use crate::restore::{Confirmed, Interrupted, Plan, Progress, Refusal};
 use crate::search::Query;
+use crate::timeline::Version;
 use crate::writers::{Session, Survey};
 
 /// A number in an answer is that of the request, so that late answers can be dropped.
@@ -24,6 +26,7 @@ pub enum Message {
     Detailed(u64, Detail),
     Painted(Arc<Diff>, HashMap<Line, Paint>),
     Surveyed(Watch, Survey),
+    Passages(PathBuf, Vec<Arc<LostPassage>>),
     Notice(Notice),
     Interrupted(Interrupted),
     Planned(Order, Box<Plan>),
@@ -57,15 +60,11 @@ pub enum Effect {
     Watch(Watch),
     Write(Job, Arc<Picture>),
     CancelWrite,
+    Passages(PathBuf, Arc<Picture>),
     Clipboard(String),
+    /// Open a copy in another program.
+    View(Version),
     Quit,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Watch {
-    Place(PathBuf),
-    /// The targets of the plan in the dialog, and the processes that the user dismissed.
-    Plan(Arc<[PathBuf]>, Vec<u32>),
 }
 
 /// Work that writes, or prepares to. One is done at a time.

@@ -9,15 +9,18 @@ mod fit;
 mod keys;
 mod list;
 mod message;
+mod outline;
 mod picture;
 mod preview;
 mod rows;
 mod state;
+mod step_diff;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod update;
+mod viewer;
 mod views;
 mod workers;
 
@@ -28,15 +31,17 @@ use std::time::Duration;
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{Event, MouseEventKind};
+use parking_lot::FairMutex;
 
 use self::message::{Effect, Message};
-use self::state::State;
+use self::state::{Notice, State};
 use self::terminal::Terminal;
 use self::theme::Theme;
+use self::viewer::{Opening, ViewError, Viewer};
 use self::workers::Workers;
 use crate::host::Host;
-use crate::timeline::Filter;
-use crate::words::Words;
+use crate::timeline::{Filter, Version};
+use crate::words::{Words, say};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -47,9 +52,11 @@ pub fn run(
     filter: Filter,
     deep: bool,
     search: &str,
+    tip: Option<String>,
 ) -> io::Result<Vec<String>> {
     let mut terminal = Terminal::borrow()?;
     let mut state = State::new(host.into(), Arc::new(words), filter, terminal.screen.size()?);
+    state.tip = tip;
     terminal.screen.draw(|frame| views::draw(frame, &state))?;
 
     let (sender, messages) = mpsc::channel();
@@ -57,7 +64,9 @@ pub fn run(
     let mut effects = update::start(&mut state, search);
     effects.drain(..).for_each(|effect| workers.carry_out(effect));
     state.theme = Theme::detect(&state.host);
-    std::thread::spawn(move || read_keys(&sender));
+    let (keyboard, mut viewer) = (Arc::new(FairMutex::new(())), Viewer::default());
+    let reader = keyboard.clone();
+    std::thread::spawn(move || read_keys(&sender, &reader));
 
     while !terminal.must_close.load(Ordering::Relaxed) {
         let first = messages.recv_timeout(TICK).ok();
@@ -71,6 +80,10 @@ pub fn run(
                 Effect::Clipboard(text) => {
                     crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?
                 }
+                Effect::View(copy) => {
+                    let _not_reading = keyboard.lock();
+                    state.notice = view(&copy, &mut viewer, &mut terminal, &state)?;
+                }
                 effect => workers.carry_out(effect),
             }
         }
@@ -79,9 +92,38 @@ pub fn run(
     Ok(workers.finish())
 }
 
-fn read_keys(sender: &mpsc::Sender<Message>) {
+fn view(
+    copy: &Version,
+    viewer: &mut Viewer,
+    terminal: &mut Terminal,
+    State { host, words, .. }: &State,
+) -> io::Result<Option<Notice>> {
+    let opened = match viewer.prepare_in(&std::env::temp_dir(), copy, host) {
+        Ok(Opening { mut command, needs_terminal: true }) => {
+            terminal.lend(|| command.status())?.map(|_| None)
+        }
+        Ok(Opening { mut command, .. }) => {
+            command.spawn().map(|_| Some(Notice::Done(say!(words, "view-opened"))))
+        }
+        Err(ViewError::MayRun) => Ok(Some(Notice::Problem(say!(words, "view-may-run")))),
+        Err(ViewError::Copy(error)) => Ok(Some(Notice::Problem(words.load_error(&error)))),
+        Err(ViewError::Io(error)) => Err(error),
+    };
+    let failed =
+        |error: io::Error| Notice::Problem(say!(words, "view-failed", reason = error.to_string()));
+    Ok(opened.unwrap_or_else(|error| Some(failed(error))))
+}
+
+/// Whoever holds `keyboard` gets the keys, as an editor must while it runs.
+fn read_keys(sender: &mpsc::Sender<Message>, keyboard: &FairMutex<()>) {
     loop {
-        let message = match crossterm::event::read() {
+        let reading = keyboard.lock();
+        let event = match crossterm::event::poll(TICK) {
+            Ok(false) => continue,
+            ready => ready.and_then(|_| crossterm::event::read()),
+        };
+        drop(reading);
+        let message = match event {
             Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => continue,
             Ok(event) => Message::Input(event),
             Err(_) => Message::TerminalGone,

@@ -1,16 +1,17 @@
 //! What is known at one moment of a scan.
 
-use std::ops::Range;
-
+use super::outline::Outline;
+use crate::history::{self, History, Incident, Loss, Steps};
 use crate::host::Host;
-use crate::timeline::{self, Filter, Incident, Loss, Timeline};
+use crate::timeline::{Filter, Timeline};
 
 #[derive(Default)]
 pub struct Picture {
     pub timeline: Timeline,
-    /// In the order of their incidents.
-    pub losses: Vec<Loss>,
-    pub incidents: Vec<(Incident, Range<usize>)>,
+    /// The sure ones come first.
+    pub incidents: Vec<Incident>,
+    pub steps: Steps,
+    pub outline: Outline,
     /// Whether every store has been read.
     pub complete: bool,
 }
@@ -18,19 +19,16 @@ pub struct Picture {
 impl Picture {
     /// Holds the timeline against the disk.
     pub fn take(timeline: Timeline, host: &Host, filter: &Filter, complete: bool) -> Self {
-        let all = timeline::losses(&timeline, host);
-        let (mut losses, mut incidents) = (Vec::new(), Vec::new());
-        for (incident, its) in
-            timeline::incidents(all.iter().filter(|loss| filter.admits_loss(&timeline, loss)))
-        {
-            incidents.push((incident, losses.len()..losses.len() + its.len()));
-            losses.extend(its.into_iter().cloned());
-        }
-        Self { timeline, losses, incidents, complete }
+        let history = History::new(&timeline, host);
+        let losses = history.losses().into_iter().filter(|loss| loss.passes(filter, &timeline));
+        let (incidents, mut steps) = (history::incidents(losses), history.steps());
+        drop(history);
+        steps.0.retain(|step| step.passes(filter, &timeline));
+        let outline = Outline::of(&steps, host);
+        Self { timeline, incidents, steps, outline, complete }
     }
 
-    pub fn losses_of(&self, incident: &Incident) -> &[Loss] {
-        let found = self.incidents.iter().find(|(other, _)| other == incident);
-        found.map_or(&[], |(_, range)| &self.losses[range.clone()])
+    pub fn losses(&self) -> impl Iterator<Item = &Loss> {
+        self.incidents.iter().flat_map(|incident| &incident.losses)
     }
 }

@@ -7,6 +7,8 @@ use ratatui::layout::Size;
 
 use super::fit;
 use crate::diff::{Diff, Line, Paint, Row};
+use crate::history::Change;
+use crate::restore::LineCounts;
 use crate::timeline::Version;
 
 /// Lines shown above the place that the view jumps to.
@@ -24,6 +26,17 @@ pub struct Subject {
     pub base: Option<Version>,
     /// The line that the search found.
     pub line: Option<usize>,
+    /// If this is a loss's good copy, the changes to reverse. The diff then keeps later work.
+    pub damage: Vec<Change>,
+    /// What to know about it: why it counts as lost, or what speaks against restoring it.
+    pub remarks: Vec<String>,
+}
+
+impl Subject {
+    pub fn plain(version: Version) -> Self {
+        let (stores, damage, remarks) = Default::default();
+        Self { version, stores, base: None, line: None, damage, remarks }
+    }
 }
 
 impl PartialEq for Subject {
@@ -31,7 +44,7 @@ impl PartialEq for Subject {
         let key = |it: &Self| {
             (it.version.id, it.version.fidelity, it.base.as_ref().map(|base| base.id), it.line)
         };
-        key(self) == key(other)
+        key(self) == key(other) && self.damage == other.damage
     }
 }
 
@@ -39,6 +52,8 @@ pub struct Preview {
     pub subject: Subject,
     pub diff: Arc<Diff>,
     pub rows: Vec<Row>,
+    /// If the new side was merged from the copy and later work: the counts, and whether they clash.
+    pub merge: Option<(LineCounts, bool)>,
     /// Whether the rows are the whole version and not its differences.
     pub is_document: bool,
     /// The first row in view, and how many of its wrapped lines are above the view.
@@ -55,6 +70,7 @@ impl Preview {
             subject,
             diff,
             rows,
+            merge: None,
             is_document,
             top: (0, 0),
             hunk: 0,

@@ -1,5 +1,6 @@
 //! Everything that the screen shows.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,10 +9,12 @@ use ratatui::layout::Size;
 use tui_input::Input;
 
 use super::dialog::Dialog;
-use super::list::{Anchor, List};
+use super::list::{Anchor, Item, List, LostPassage};
 use super::picture::Picture;
 use super::preview::{Preview, Subject};
+use super::step_diff::StepDiff;
 use super::theme::Theme;
+use crate::history::{Loss, Step};
 use crate::host::Host;
 use crate::search::{Found, Query};
 use crate::timeline::{Filter, Version};
@@ -39,6 +42,14 @@ pub struct State {
     pub list: List,
     /// The row that the user chose in each view. Until they do, the likeliest one is selected.
     pub chosen: [Option<Anchor>; View::ALL.len()],
+    /// The rows that show what is folded under them.
+    pub opened: HashSet<Anchor>,
+    /// The losses that the user wants out of sight for this run.
+    pub dismissed: HashSet<Anchor>,
+    /// The file whose past the Timeline shows in place of everything else.
+    pub story: Option<Story>,
+    /// The lines added and removed in the files of the steps that have been looked at.
+    pub line_counts: HashMap<(String, usize), (usize, usize)>,
     pub ticked: Vec<Version>,
     /// The version that diffs start from, in place of the file on disk.
     pub pinned: Option<Version>,
@@ -55,6 +66,8 @@ pub struct State {
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
     pub has_written: bool,
+    /// Shown when there is nothing more pressing to say.
+    pub tip: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +94,13 @@ pub struct Search {
     pub came_from: Option<View>,
 }
 
+pub struct Story {
+    pub path: PathBuf,
+    pub passages: Vec<Arc<LostPassage>>,
+    /// The view and the row to go back to.
+    pub came_from: (View, Option<Anchor>),
+}
+
 pub struct Results {
     pub number: u64,
     pub picture: Arc<Picture>,
@@ -94,12 +114,25 @@ pub enum Wanted {
     Diff(Box<Subject>),
     /// The page for a file that has no copy, or for a list with nothing in it.
     NoCopy(Option<PathBuf>),
+    Step(WantedStep),
+}
+
+/// What a step did, to all its files or to the one at this place.
+#[derive(Clone, Debug)]
+pub struct WantedStep(pub Arc<Step>, pub Option<usize>);
+
+impl PartialEq for WantedStep {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |Self(step, file): &Self| (step.id.clone(), step.files.len(), *file);
+        key(self) == key(other)
+    }
 }
 
 pub enum Detail {
     Nothing,
     Diff(Box<Preview>),
     NoCopy(Vec<Section>),
+    Step(StepDiff),
     Failed(String),
 }
 
@@ -148,6 +181,10 @@ impl State {
             },
             list: List::default(),
             chosen: Default::default(),
+            opened: HashSet::new(),
+            dismissed: HashSet::new(),
+            story: None,
+            line_counts: HashMap::new(),
             ticked: Vec::new(),
             pinned: None,
             detail: Detail::Nothing,
@@ -159,6 +196,7 @@ impl State {
             dialog: None,
             notice: None,
             has_written: false,
+            tip: None,
         }
     }
 
@@ -195,8 +233,24 @@ impl State {
     pub fn can_go_back(&self) -> bool {
         self.focus == Focus::Detail
             || self.pinned.is_some()
+            || self.story.is_some()
             || !self.search.input.value().is_empty()
             || !self.ticked.is_empty()
+    }
+
+    pub fn is_open(&self, row: &Anchor) -> bool {
+        self.opened.contains(row)
+    }
+
+    /// Whether the selected row has others folded under it.
+    pub fn can_open_row(&self) -> bool {
+        self.list.item().is_some_and(Item::can_open)
+            && self.list.anchor().is_some_and(|it| !self.is_open(&it))
+    }
+
+    pub fn is_dismissed(&self, loss: &Loss) -> bool {
+        !self.dismissed.is_empty()
+            && Anchor::of_loss(loss).is_some_and(|it| self.dismissed.contains(&it))
     }
 
     /// A path as short as it can be: from the current folder if it is in there.

@@ -41,12 +41,27 @@ impl Terminal {
 
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         let terminal = Self { screen: ratatui::Terminal::new(backend)?, must_close };
-        enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-        // Old Windows consoles lack this, and a paste arrives as keys there.
-        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        take()?;
         Ok(terminal)
     }
+
+    /// Lets another program have the terminal until it ends.
+    pub fn lend<T>(&mut self, run: impl FnOnce() -> T) -> io::Result<T> {
+        give_back();
+        let outcome = run();
+        take()?;
+        // Resizing clears the screen without asking the terminal where its cursor is.
+        self.screen.resize(self.screen.size()?.into())?;
+        Ok(outcome)
+    }
+}
+
+fn take() -> io::Result<()> {
+    enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+    // Old Windows consoles lack this, and a paste arrives as keys there.
+    let _ = execute!(io::stdout(), EnableBracketedPaste);
+    Ok(())
 }
 
 impl Drop for Terminal {

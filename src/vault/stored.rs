@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::{content, timeline};
 
 /// Declares an enum to store, and which case of the model's enum each of its cases stands for.
+/// Cases after a `|` are stored as the first.
 macro_rules! stored_enum {
-    ($name:ident for $($model:ident)::+ { $($text:literal => $case:ident,)+ }) => {
+    ($name:ident for $($model:ident)::+ { $($text:literal => $case:ident $(| $alike:ident)*,)+ }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum $name {
             $(#[serde(rename = $text)] $case,)+
@@ -22,7 +23,7 @@ macro_rules! stored_enum {
 
             impl From<Model> for $name {
                 fn from(model: Model) -> Self {
-                    match model { $(Model::$case => Self::$case,)+ }
+                    match model { $(Model::$case $(| Model::$alike)* => Self::$case,)+ }
                 }
             }
 
@@ -45,7 +46,7 @@ stored_enum!(Fidelity for timeline::Fidelity {
 stored_enum!(CopyKind for timeline::CopyKind {
     "outgoing" => BeforeChange,
     "committed" => Committed,
-    "abandoned" => Abandoned,
+    "abandoned" => Abandoned | DroppedStash,
     "stashed" => Stashed,
     "head" => Head,
     "staged" => Staged,

@@ -1,58 +1,33 @@
-//! Losses, and the events behind them.
+//! Losses and incidents.
 
 use super::{Words, say};
-use crate::timeline::{Action, Event, GitMove, Incident, Loss, LossState, Version};
-
-/// A longer command is cut: its start says what it was.
-const COMMAND_SHOWN: usize = 200;
+use crate::history::{Incident, Loss, LossState, Reason};
 
 impl Words {
-    pub fn event(&self, event: &Event) -> String {
-        let actor = event.actor.as_str();
-        let what = || {
-            let mut names = event
-                .targets()
-                .map(|target| target.base().file_name().unwrap_or_default().to_string_lossy());
-            let first = names.next().unwrap_or_default().into_owned();
-            if names.any(|other| other != first) { format!("{first}, …") } else { first }
-        };
-        match &event.action {
-            Action::Ran(command) => {
-                let command = command.trim().lines().map(str::trim).collect::<Vec<_>>().join(" ↵ ");
-                let shown = &command[..command.floor_char_boundary(COMMAND_SHOWN)];
-                let cut = if shown.len() < command.len() { "…" } else { "" };
-                say!(self, "event-ran", actor = actor, command = format!("{shown}{cut}"))
+    pub fn incident(&self, incident: &Incident) -> String {
+        match &incident.cause {
+            Some(event) if incident.is_cause_suspected => {
+                say!(self, "incident-suspected", event = self.event(event))
             }
-            Action::Overwrote(_)
-            | Action::Created
-            | Action::Edited
-            | Action::Rewound
-            | Action::Restored => say!(self, "event-overwrote", actor = actor, file = what()),
-            Action::Deleted => say!(self, "event-deleted", actor = actor, file = what()),
-            Action::SawDeletion => say!(self, "event-saw-deletion", actor = actor, file = what()),
-            Action::Git(GitMove::Reset, _) => say!(self, "event-reset", folder = what()),
-            Action::Git(GitMove::Checkout, _) => say!(self, "event-checkout", folder = what()),
-            Action::Git(GitMove::Rebase, _) => say!(self, "event-rebase", folder = what()),
-            Action::Git(GitMove::Stash, _) => say!(self, "event-stash", folder = what()),
+            Some(event) => self.event(event),
+            None => say!(self, "incident-unexplained"),
         }
     }
 
-    pub fn incident(&self, incident: &Incident) -> String {
-        match incident {
-            Incident::Event(event) => self.event(event),
-            Incident::Unexplained(folder, _) => {
-                say!(self, "incident-unexplained", folder = self.path(folder))
-            }
+    /// How many files an incident cost, in a word or two.
+    pub fn incident_size(&self, incident: &Incident) -> String {
+        match (incident.losses.len(), incident.may_be_larger) {
+            (files, true) => say!(self, "files-at-least", files = files),
+            (files, false) => say!(self, "files-exactly", files = files),
         }
     }
 
     /// How many files an incident cost, and how many of them can come back whole.
-    pub fn toll<'l>(&self, losses: impl IntoIterator<Item = &'l Loss>) -> String {
-        let complete: Vec<_> = losses.into_iter().map(Loss::has_complete_copy).collect();
-        match (complete.len(), complete.iter().filter(|&&complete| complete).count()) {
-            (files, 0) => say!(self, "toll-none", files = files),
-            (files, complete) if files == complete => say!(self, "toll-all", files = files),
-            (files, complete) => say!(self, "toll-some", files = files, complete = complete),
+    pub fn toll(&self, incident: &Incident) -> String {
+        let files = self.incident_size(incident);
+        match incident.losses.iter().filter(|loss| loss.has_complete_copy()).count() {
+            0 => say!(self, "toll-none", files = files),
+            complete => say!(self, "toll-some", files = files, complete = complete),
         }
     }
 
@@ -61,16 +36,50 @@ impl Words {
         name.or_else(|| loss.copy.as_ref().map(|copy| self.version_name(copy))).unwrap_or_default()
     }
 
+    /// What became of the file, in a word or two.
     pub fn damage(&self, loss: &Loss) -> String {
-        let lines_before = loss.copy.as_ref().and_then(|copy: &Version| copy.content.lines());
-        match (loss.state, lines_before.zip(loss.lines_now)) {
+        match (loss.state, loss.lines_lost) {
             (LossState::Missing, _) => say!(self, "damage-missing"),
             (LossState::Emptied, _) => say!(self, "damage-emptied"),
-            (LossState::Reverted, _) => say!(self, "damage-reverted"),
-            (LossState::Replaced, Some((before, now))) if now < before => {
-                say!(self, "damage-shrunk", before = before, now = now)
-            }
-            (LossState::Replaced, _) => say!(self, "damage-replaced"),
+            (_, Some(lines)) => say!(self, "damage-lines-gone", lines = lines),
+            (LossState::Reverted, None) => say!(self, "damage-reverted"),
+            (LossState::Replaced, None) => say!(self, "damage-replaced"),
         }
+    }
+
+    /// Why the loss ranks as it does, in one line.
+    pub fn reason(&self, loss: &Loss) -> String {
+        match &loss.reason {
+            Reason::Removed => say!(self, "reason-removed"),
+            Reason::Discarded => say!(self, "reason-discarded"),
+            Reason::Emptied => say!(self, "reason-emptied"),
+            Reason::Gutted => say!(self, "reason-gutted"),
+            Reason::PartGone => say!(self, "reason-part-gone"),
+            Reason::Placeholder => say!(self, "reason-placeholder"),
+            Reason::Unread { read, of } => {
+                let actor = loss.cause.as_ref().map_or("", |cause| &cause.actor);
+                say!(self, "reason-unread", actor = actor, read = *read, lines = *of)
+            }
+            Reason::Overwritten => say!(self, "reason-overwritten"),
+            Reason::BuildOutput => say!(self, "reason-build-output"),
+            Reason::Scratch => say!(self, "reason-scratch"),
+            Reason::Backup => say!(self, "reason-backup"),
+            Reason::Moved(to) => say!(self, "reason-moved", path = self.path(to)),
+            Reason::Stashed => say!(self, "reason-stashed"),
+            Reason::InGit => say!(self, "reason-in-git"),
+            Reason::LeftInGit => say!(self, "reason-left-in-git"),
+            Reason::Edited => say!(self, "reason-edited"),
+            Reason::Saved => say!(self, "reason-saved"),
+            Reason::Rewritten => say!(self, "reason-rewritten"),
+            Reason::SeenLongBefore => say!(self, "reason-seen-long-before"),
+            Reason::WorkWentOn => say!(self, "reason-work-went-on"),
+            Reason::MostlyBack => say!(self, "reason-mostly-back"),
+        }
+    }
+
+    /// That steps changed the file after its newest copy, if they did.
+    pub fn outdated(&self, loss: &Loss) -> Option<String> {
+        let count = Some(loss.later_changes).filter(|&count| count > 0 && loss.copy.is_some())?;
+        Some(say!(self, "caveat-outdated", count = count))
     }
 }

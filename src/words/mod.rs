@@ -10,6 +10,7 @@ mod no_copy;
 mod quantities;
 mod repositories;
 mod restore;
+mod steps;
 mod stores;
 mod versions;
 mod writers;

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::{Words, say};
 use crate::content::LoadError;
 use crate::restore::{Action, Cause, Caveat, Cleanup, FileData, Interrupted, Obstacle, Plan};
-use crate::restore::{Purpose, Receipt, Refusal, Row, SaveError, Saved, Step, Stopped};
+use crate::restore::{LineCounts, Purpose, Receipt, Refusal, Row, SaveError, Saved, Step, Stopped};
 use crate::timeline::Version;
 use crate::vault::{Rescue, VaultError};
 
@@ -17,6 +17,9 @@ impl Words {
         let count = plan.included().count();
         let time = self.when(plan.restored_at().unwrap_or(now), now);
         match plan.purpose() {
+            Purpose::Restore if plan.steps > 0 => {
+                say!(self, "plan-undo-steps", steps = plan.steps, count = count)
+            }
             Purpose::Restore => say!(self, "plan-restore", count = count),
             Purpose::Undo => say!(self, "plan-undo", count = count, time = time),
             Purpose::Finish => say!(self, "plan-finish", count = count, time = time),
@@ -49,12 +52,30 @@ impl Words {
         let quality = self.fidelity_explained(row.fidelity);
         match (row.new.as_ref().map(|held| self.held(held)), row.time) {
             (None, _) => say!(self, "plan-new-missing"),
+            (Some(what), _) if row.is_merged => say!(self, "plan-new-merged", what = what),
             (Some(what), None) => say!(self, "plan-new", what = what, quality = quality),
             (Some(what), Some(time)) => {
                 let time = self.when(time, now);
                 say!(self, "plan-new-from", what = what, time = time, quality = quality)
             }
         }
+    }
+
+    /// What comes back and what stays.
+    pub fn line_counts(&self, LineCounts { coming, going, kept }: LineCounts) -> String {
+        let sentences = [
+            (coming > 0).then(|| say!(self, "lines-coming", count = coming)),
+            (going > 0).then(|| say!(self, "lines-going", count = going)),
+            (kept > 0).then(|| say!(self, "lines-kept", count = kept)),
+        ];
+        let sentences: Vec<_> = sentences.into_iter().flatten().collect();
+        if sentences.is_empty() { say!(self, "lines-same") } else { sentences.join(" ") }
+    }
+
+    /// What undoing some steps cannot take back, if there is any such thing.
+    pub fn out_of_reach(&self, plan: &Plan) -> Option<String> {
+        let commands = Some(plan.out_of_reach.join(", ")).filter(|it| !it.is_empty())?;
+        Some(say!(self, "plan-out-of-reach", commands = commands))
     }
 
     /// What a file becomes when only some of its lines come back.
@@ -88,6 +109,17 @@ impl Words {
             }
             Caveat::CopyIsLater => say!(self, "caveat-copy-is-later"),
             Caveat::MayBeNewer => say!(self, "caveat-may-be-newer"),
+            Caveat::Outdated(count) => say!(self, "caveat-outdated", count = *count),
+            Caveat::LaterWorkGoes(count) => say!(self, "caveat-later-work-goes", count = *count),
+            Caveat::Conflict => say!(self, "caveat-conflict"),
+            Caveat::EarlierChangeStays => say!(self, "caveat-earlier-change-stays"),
+            Caveat::CopyIsOlder(time) => {
+                say!(self, "caveat-copy-is-older", time = self.when(*time, now))
+            }
+            Caveat::HoldsOtherWork(time) => {
+                say!(self, "caveat-holds-other-work", time = self.when(*time, now))
+            }
+            Caveat::StepIsSuspected => say!(self, "caveat-step-is-suspected"),
             Caveat::LandsAt(path) => say!(self, "caveat-lands-at", path = self.full_path(path)),
             Caveat::ReplacesLink(path) => {
                 say!(self, "caveat-replaces-link", path = self.full_path(path))
@@ -117,6 +149,7 @@ impl Words {
             Obstacle::InCloud => say!(self, "obstacle-in-cloud"),
             Obstacle::Unreadable(reason) => say!(self, "obstacle-unreadable", reason = reason),
             Obstacle::ChangedSince => say!(self, "obstacle-changed-since"),
+            Obstacle::NameTaken => say!(self, "obstacle-name-taken"),
             Obstacle::CopyGone => say!(self, "obstacle-copy-gone"),
         };
         format!("{}: {why}", self.full_path(path))

@@ -87,32 +87,6 @@ mode-link = a link
 
 ## Losses
 
-event-ran = { $actor } ran `{ $command }`
-event-overwrote = { $actor } overwrote { $file }
-event-deleted = { $actor } deleted { $file }
-event-saw-deletion = { $file } was deleted ({ $actor })
-event-reset = git reset in { $folder }
-event-checkout = git checkout in { $folder }
-event-rebase = git rebase in { $folder }
-event-stash = git stash in { $folder }
-incident-unexplained = Lost in { $folder }
-toll-all = { $files ->
-    [one] 1 file, with a complete copy
-   *[other] { $files } files, all with a complete copy
-}
-toll-some = { $files } files, { $complete } with a complete copy
-toll-none = { $files ->
-    [one] 1 file, no complete copy
-   *[other] { $files } files, no complete copy
-}
-damage-missing = missing
-damage-emptied = emptied
-damage-reverted = reverted
-damage-replaced = replaced
-damage-shrunk = { $before } → { $now } { $now ->
-    [one] line
-   *[other] lines
-}
 
 ## When there is no copy
 

@@ -28,13 +28,13 @@ plan-now-missing = now: missing
 plan-new = afterwards: { $what }; { $quality }
 plan-new-from = afterwards: { $what }, from { $time }; { $quality }
 plan-new-mixed = afterwards: { $what }; as it is now, with the ticked changes
-plan-new-missing = afterwards: missing, as it was before the restore
+plan-new-missing = afterwards: missing, as it was before
 plan-lines = { $lines ->
     [one] 1 line, { $size }
    *[other] { $lines } lines, { $size }
 }
 plan-link = a link to { $target }
-plan-left-out = Left out. To restore one of these, run: unlose restore ID --to PATH
+plan-left-out = Left out. Choose these in the app, or run: unlose restore ID --to PATH
 plan-left-alone = Cannot be written:
 plan-no-copy = Known to have existed, but no copy was found:
 plan-unchanged = { $count ->

@@ -90,32 +90,6 @@ mode-link = un enlace
 
 ## Losses
 
-event-ran = { $actor } ejecutó `{ $command }`
-event-overwrote = { $actor } sobrescribió { $file }
-event-deleted = { $actor } borró { $file }
-event-saw-deletion = Se borró { $file } ({ $actor })
-event-reset = git reset en { $folder }
-event-checkout = git checkout en { $folder }
-event-rebase = git rebase en { $folder }
-event-stash = git stash en { $folder }
-incident-unexplained = Perdido en { $folder }
-toll-all = { $files ->
-    [one] 1 archivo, con copia completa
-   *[other] { $files } archivos, todos con copia completa
-}
-toll-some = { $files } archivos, { $complete } con copia completa
-toll-none = { $files ->
-    [one] 1 archivo, sin copia completa
-   *[other] { $files } archivos, sin copia completa
-}
-damage-missing = ausente
-damage-emptied = vaciado
-damage-reverted = revertido
-damage-replaced = reemplazado
-damage-shrunk = { $before } → { $now } { $now ->
-    [one] línea
-   *[other] líneas
-}
 
 ## When there is no copy
 

@@ -30,13 +30,13 @@ plan-now-missing = ahora: no existe
 plan-new = después: { $what }; { $quality }
 plan-new-from = después: { $what } ({ $time }); { $quality }
 plan-new-mixed = después: { $what }; como está ahora, con los cambios marcados
-plan-new-missing = después: no existirá, como antes de la restauración
+plan-new-missing = después: no existirá, como antes
 plan-lines = { $lines ->
     [one] 1 línea y { $size }
    *[other] { $lines } líneas y { $size }
 }
 plan-link = un enlace a { $target }
-plan-left-out = Quedan fuera. Para restaurar uno de estos, ejecuta: unlose restore ID --to RUTA
+plan-left-out = Quedan fuera. Elígelos en la aplicación, o ejecuta: unlose restore ID --to RUTA
 plan-left-alone = No se pueden escribir:
 plan-no-copy = Se sabe que existieron, pero no se encontró copia:
 plan-unchanged = { $count ->

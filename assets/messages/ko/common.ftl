@@ -74,26 +74,6 @@ mode-link = 링크
 
 ## Losses
 
-event-ran = { $actor }에서 실행: `{ $command }`
-event-overwrote = { $actor }에서 덮어씀: { $file }
-event-deleted = { $actor }에서 삭제: { $file }
-event-saw-deletion = { $file } 삭제됨({ $actor })
-event-reset = { $folder }에서 git reset
-event-checkout = { $folder }에서 git checkout
-event-rebase = { $folder }에서 git rebase
-event-stash = { $folder }에서 git stash
-incident-unexplained = { $folder }에서 잃어버림
-toll-all = { $files ->
-    [1] 파일 1개, 온전한 사본 있음
-   *[other] 파일 { $files }개, 모두 온전한 사본 있음
-}
-toll-some = 파일 { $files }개 중 { $complete }개는 온전한 사본 있음
-toll-none = 파일 { $files }개, 온전한 사본 없음
-damage-missing = 사라짐
-damage-emptied = 비워짐
-damage-reverted = 되돌려짐
-damage-replaced = 바뀜
-damage-shrunk = { $before } → { $now }줄
 
 ## When there is no copy
 

@@ -19,7 +19,7 @@ fn a_command_is_an_event_only_once_it_has_run() {
     home.agent("a").run("rm -rf drafts");
     let timeline = home.scan();
     assert_eq!(timeline.events.len(), 1);
-    let losses = crate::timeline::losses(&timeline, &home.host());
+    let losses = timeline.sure_losses(&home.host());
     assert_eq!(losses[0].cause.as_ref().unwrap().action, Action::Ran("rm -rf drafts".into()));
     assert_eq!(losses[0].copy.as_ref().unwrap().text(), "text");
 }

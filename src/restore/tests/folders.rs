@@ -6,7 +6,7 @@ use super::*;
 use crate::content::Contents;
 use crate::scan::Scan;
 use crate::sources::Reporter;
-use crate::timeline::{self, CopyKind, Event, Fact, Sighting, Store, StoreKind};
+use crate::timeline::{self, Among, CopyKind, Event, Fact, Sighting, Store, StoreKind};
 
 /// A morning in the past, by the minute.
 fn minute(minute: i64) -> Timestamp {
@@ -31,9 +31,10 @@ impl Story<'_> {
     }
 
     fn ran(&self, time: i64, command: &str, removes: &str) {
+        let among = if command.starts_with("git") { Among::Untracked } else { Among::All };
         self.1.event(Event {
             session: Some("session".into()),
-            reach: vec![timeline::Effect::Removes.on(self.0.path(removes))],
+            reach: vec![timeline::Effect::Removes.on(self.0.path(removes)).among(among)],
             ..Event::new(minute(time), "Claude", timeline::Action::Ran(command.into()))
         });
     }
@@ -49,7 +50,11 @@ fn told(home: &TestHome, story: impl Fn(&Story)) -> Timeline {
 }
 
 fn plan_at(home: &TestHome, timeline: &Timeline, at: Timestamp) -> Plan {
-    Plan::new(Request::of_folder_at(&home.path("w"), at, timeline), timeline, &home.host())
+    Plan::new(
+        Request::of_folder_at(&home.path("w"), at, timeline, &home.host()),
+        timeline,
+        &home.host(),
+    )
 }
 
 #[test]
@@ -110,7 +115,7 @@ fn recency_is_never_traded_for_fidelity_in_silence() {
         story.wrote(20, "w/c", "first seen later");
         story.ran(30, "rm -rf w", "w");
     });
-    let losses = timeline::losses(&timeline, &home.host());
+    let losses = timeline.sure_losses(&home.host());
     let lost =
         Plan::new(Request::of_folder(&home.path("w"), &losses, &timeline), &timeline, &home.host());
     let earlier = plan_at(&home, &timeline, minute(10));
@@ -166,7 +171,7 @@ fn a_folder_is_saved_whole_or_not_at_all() {
         story.wrote(1, "w/sub/b", "2");
     });
     let save = |to| {
-        let request = Request::of_folder_at(&home.path("w"), minute(5), &timeline);
+        let request = Request::of_folder_at(&home.path("w"), minute(5), &timeline, &home.host());
         save_folder(request, &home.path(to), &timeline, &home.host(), &|_| Ok(()))
     };
     save("out").unwrap();

@@ -2,8 +2,10 @@ mod folders;
 #[cfg(target_os = "linux")]
 mod gate;
 mod interruption;
+mod merging;
 #[cfg(target_os = "linux")]
 mod race;
+mod random_work;
 #[cfg(unix)]
 mod targets;
 mod undo;

@@ -2,17 +2,19 @@
 
 use memchr::memmem;
 
-use super::file::State;
+use super::file_text::FileText;
 use crate::content::Tolerance;
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
 
 /// What the tool was asked for, and what it says came of that. A transcript may lack either.
+#[derive(Clone)]
 pub struct Edit {
     pub replacement: Option<Replacement>,
     pub patch: Patch,
 }
 
+#[derive(Clone)]
 pub struct Replacement {
     pub old: String,
     pub new: String,
@@ -24,23 +26,37 @@ impl Edit {
     ///
     /// The replacement keeps tabs, which the patch does not. The patch shows what the client did
     /// unasked, such as curling quotes, and proves that `base` is what the file held.
-    pub fn replay(&self, base: &str, base_blur: Tolerance) -> Option<State> {
-        let rebuilt = |text, tolerance| State { text, fidelity: Fidelity::Rebuilt, tolerance };
+    pub fn replay(&self, base: &str, base_tolerance: Tolerance) -> Option<FileText> {
+        let rebuilt = |text, tolerance| FileText { text, fidelity: Fidelity::Rebuilt, tolerance };
         let mut attempts = self.replacement.iter().flat_map(|it| it.attempts(base)).peekable();
         if self.patch.is_empty() {
-            return Some(rebuilt(attempts.next()?, base_blur));
+            return Some(rebuilt(attempts.next()?, base_tolerance));
         }
         let patched = self.patch.apply(base)?;
         if attempts.peek() == Some(&patched) {
-            return Some(rebuilt(patched, base_blur));
+            return Some(rebuilt(patched, base_tolerance));
         }
         let attempts: Vec<_> = attempts.collect();
         Some(match attempts.iter().find(|attempt| self.patch.leads(base, attempt)) {
-            Some(confirmed) => rebuilt(confirmed.clone(), base_blur),
+            Some(confirmed) => rebuilt(confirmed.clone(), base_tolerance),
             None => match attempts.first() {
                 Some(near) => rebuilt(indented_like(near, &patched), Tolerance::WhiteSpace),
                 None => rebuilt(patched, Tolerance::WhiteSpace),
             },
+        })
+    }
+
+    /// The state before the edit, unless the edit cannot have led to `result`.
+    pub fn reverse(&self, result: &str) -> Option<FileText> {
+        let patched = self.patch.reverse(result)?;
+        // The Edit tool's patch has lost its tabs. That of a command has not.
+        let Some(Replacement { old, new, all }) = self.replacement.clone() else {
+            return Some(FileText::rebuilt(patched, Tolerance::LineEnds));
+        };
+        let undone = Replacement { old: new, new: old, all };
+        Some(match undone.attempts(result).find(|base| self.patch.leads(base, result)) {
+            Some(confirmed) => FileText::rebuilt(confirmed, Tolerance::LineEnds),
+            None => FileText::rebuilt(patched, Tolerance::WhiteSpace),
         })
     }
 }

@@ -7,38 +7,16 @@ use jiff::Timestamp;
 use memchr::{memchr, memchr_iter};
 
 use super::edit::Edit;
+use super::entry::{Agent, Overwrite};
+use super::file_text::FileText;
 use super::lines::Lines;
 use super::snapshots::Snapshot;
-use super::step::{Agent, Overwrite};
 use crate::content::{Content, Tolerance};
 use crate::sources::Reporter;
 use crate::sources::patch::{Patch, Side};
-use crate::timeline::{CopyKind, Fact, Fidelity, Sighting};
+use crate::timeline::{CopyKind, Fact, Fidelity, HadRead, Sighting};
 
 const BOM: char = '\u{feff}';
-
-/// A file's whole text, and how far it can be trusted.
-#[derive(Clone)]
-pub struct State {
-    pub text: String,
-    pub fidelity: Fidelity,
-    pub tolerance: Tolerance,
-}
-
-impl State {
-    pub fn exact(text: String) -> Self {
-        Self { text, fidelity: Fidelity::Exact, tolerance: Tolerance::LineEnds }
-    }
-
-    /// Text as the file tools log it: without carriage returns, and perhaps without its BOM.
-    pub fn logged(text: String) -> Self {
-        Self { text, fidelity: Fidelity::Text, tolerance: Tolerance::LineEnds }
-    }
-
-    pub fn rebuilt(text: String, tolerance: Tolerance) -> Self {
-        Self { text, fidelity: Fidelity::Rebuilt, tolerance }
-    }
-}
 
 pub struct File<'a> {
     store: Reporter<'a>,
@@ -51,6 +29,9 @@ pub struct File<'a> {
     lines: Option<(Lines, Timestamp)>,
     /// A snapshot from the first edit, which waits to learn on which side of it it was taken.
     first_snapshot: Option<Snapshot<'a>>,
+    had_read: HadRead,
+    /// Edits to a state that this session does not know.
+    baseless: Vec<(Timestamp, Edit)>,
 }
 
 /// The present state, as the base for the next edit.
@@ -65,7 +46,17 @@ struct Known {
 
 impl<'a> File<'a> {
     pub fn new(store: Reporter<'a>, path: PathBuf) -> Self {
-        Self { store, path, known: None, crlf: false, lines: None, first_snapshot: None }
+        let (had_read, baseless) = (HadRead::Lines(0), Vec::new());
+        Self {
+            store,
+            path,
+            known: None,
+            crlf: false,
+            lines: None,
+            first_snapshot: None,
+            had_read,
+            baseless,
+        }
     }
 
     fn text(&self) -> Option<&str> {
@@ -89,8 +80,8 @@ impl<'a> File<'a> {
     }
 
     /// The file held this at that time.
-    pub fn held(&mut self, state: State, time: Timestamp, kind: CopyKind) {
-        let State { text, fidelity, tolerance } = state;
+    pub fn held(&mut self, state: FileText, time: Timestamp, kind: CopyKind) {
+        let FileText { text, fidelity, tolerance } = state;
         let is_inexact = fidelity != Fidelity::Exact;
         let same = self.known.as_mut().filter(|known| is_inexact && known.is_logged_as(&text));
         let content = if let Some(known) = same {
@@ -108,13 +99,16 @@ impl<'a> File<'a> {
 
     /// A shell command printed the whole file, less the white space at its ends.
     pub fn printed(&mut self, text: &str, time: Timestamp) {
+        self.had_read = HadRead::All;
         let bare = text.replace("\r\n", "\n");
         if let Some(known) = self.text().filter(|known| known.trim() == bare.trim()) {
-            return self.held(State::logged(known.to_owned()), time, CopyKind::OnDisk);
+            return self.held(FileText::logged(known.to_owned()), time, CopyKind::OnDisk);
         }
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let state =
-            State { tolerance: Tolerance::WhiteSpace, ..State::logged([text, line_end].concat()) };
+        let state = FileText {
+            tolerance: Tolerance::WhiteSpace,
+            ..FileText::logged([text, line_end].concat())
+        };
         self.held(state, time, CopyKind::OnDisk);
     }
 
@@ -132,7 +126,7 @@ impl<'a> File<'a> {
         all.add(lines);
         match all.whole() {
             Some(text) => {
-                self.held(State::rebuilt(text, Tolerance::LineEnds), time, CopyKind::OnDisk)
+                self.held(FileText::rebuilt(text, Tolerance::LineEnds), time, CopyKind::OnDisk)
             }
             None => self.lines = Some((all, time)),
         }
@@ -153,9 +147,9 @@ impl<'a> File<'a> {
         self.store.saw(content, self.sighting(time, fidelity));
     }
 
-    pub fn change(&mut self, before: Option<State>, after: Option<State>, time: Timestamp) {
+    pub fn change(&mut self, before: Option<FileText>, after: Option<FileText>, time: Timestamp) {
         // Old clients took their first snapshot when the change had already been made.
-        let shows = |state: &Option<State>| {
+        let shows = |state: &Option<FileText>| {
             state.as_ref().zip(self.known.as_ref()).is_some_and(|(it, known)| {
                 known.is_logged_as(&it.text) || known.text == it.text.replace("\r\n", "\n")
             })
@@ -182,7 +176,7 @@ impl<'a> File<'a> {
         if let Some(original) = original {
             let after = edit.replay(&original, Tolerance::LineEnds);
             // An edit can also create a file, and then there was nothing before it.
-            self.change((!original.is_empty()).then(|| State::logged(original)), after, time);
+            self.change((!original.is_empty()).then(|| FileText::logged(original)), after, time);
         } else {
             let replay = |file: &Self| {
                 file.known.as_ref().and_then(|it| edit.replay(&it.text, it.tolerance))
@@ -195,6 +189,7 @@ impl<'a> File<'a> {
             self.change(after.as_ref().and_then(|_| self.state()), after, time);
         }
         if self.known.is_none() {
+            self.lacks_base_for(edit.clone(), time);
             match &edit.replacement {
                 Some(it) if edit.patch.is_empty() => self.held_somewhere(&it.new, time),
                 _ => self.held_lines(Lines::of_patch(&edit.patch, Side::New), time),
@@ -207,21 +202,21 @@ impl<'a> File<'a> {
         let has_crlf = original.as_deref().is_some_and(has_return);
         let has_bom = original.iter().chain([&text]).any(|text| text.starts_with(BOM));
         let is_exact = patch.is_some() && !has_crlf && !has_bom;
-        let before = original.map(State::logged).or_else(|| self.before_patch(&patch?, &text));
+        let before = original.map(FileText::logged).or_else(|| self.before_patch(&patch?, &text));
         if before.is_none() {
             self.trace(time, Fact::Existed);
         }
-        let after = if is_exact { State::exact(text) } else { State::logged(text) };
+        let after = if is_exact { FileText::exact(text) } else { FileText::logged(text) };
         self.change(before, Some(after), time);
     }
 
     /// What the file held before this patch made `text` of it.
-    fn before_patch(&self, patch: &Patch, text: &str) -> Option<State> {
+    fn before_patch(&self, patch: &Patch, text: &str) -> Option<FileText> {
         if self.text().is_some_and(|known| patch.leads(known, text)) {
             return self.state();
         }
         let before = patch.reverse(&text.replace("\r\n", "\n")).filter(|_| !patch.is_empty())?;
-        Some(State::rebuilt(before, Tolerance::WhiteSpace))
+        Some(FileText::rebuilt(before, Tolerance::WhiteSpace))
     }
 
     /// The client noticed a change. What we know stands only if it is news to that agent too.
@@ -262,15 +257,33 @@ impl<'a> File<'a> {
         self.store.trace(self.path.clone(), time, fact);
     }
 
-    /// Reports whatever is still waiting.
-    pub fn finish(mut self) {
+    /// Keeps an edit until other sessions and stores have been read, which may know its base.
+    pub fn lacks_base_for(&mut self, edit: Edit, time: Timestamp) {
+        self.baseless.extend((!edit.patch.is_empty()).then_some((time, edit)));
+    }
+
+    pub fn had_read(&self) -> HadRead {
+        self.had_read
+    }
+
+    /// The agent read this many more lines or, without a number, knows them all.
+    pub fn was_read(&mut self, lines: Option<usize>) {
+        self.had_read = match (self.had_read, lines) {
+            (HadRead::Lines(before), Some(more)) => HadRead::Lines(before + more),
+            _ => HadRead::All,
+        };
+    }
+
+    /// Reports whatever is still waiting, and returns the edits that lack a base.
+    pub fn finish(mut self) -> Vec<(Timestamp, Edit)> {
         self.release_snapshot();
         self.release_lines();
+        self.baseless
     }
 
     /// The known text, as evidence that is no better than a replay.
-    pub fn state(&self) -> Option<State> {
-        self.known.as_ref().map(|known| State::rebuilt(known.text.clone(), known.tolerance))
+    pub fn state(&self) -> Option<FileText> {
+        self.known.as_ref().map(|known| FileText::rebuilt(known.text.clone(), known.tolerance))
     }
 
     fn keep(&self, text: &str) -> Content {

@@ -3,20 +3,26 @@
 //! Seen against 2.1.20, 2.1.200 and 2.1.358 on Linux; the fixtures are `testdata/claude-*`.
 //! None of this is a stable interface, so unknown records and fields are passed over.
 //!
-//! A [`session`] is read in two stages. [`transcript`] turns records into [`step`]s, the things
+//! A [`session`] is read in two stages. [`transcript`] turns records into [`entry`]s, the things
 //! that really happened to files. [`replay`] follows each file through them and reports its states.
 
+mod baseless;
 mod bash;
 mod desktop;
 mod edit;
+mod entry;
 mod file;
+mod file_text;
 mod lines;
-mod pastes;
+mod log;
+mod names;
+mod play;
+mod prompt_history;
 mod record;
 mod replay;
+mod run;
 mod session;
 mod snapshots;
-mod step;
 mod temporary;
 #[cfg(test)]
 mod tests;
@@ -25,15 +31,12 @@ mod transcript;
 
 use std::path::PathBuf;
 
+use self::names::{PASTES, PROGRAM, SNAPSHOTS, TRANSCRIPTS};
 use self::session::Sessions;
 #[cfg(any(test, fuzzing))]
 pub use self::transcript::fuzz;
 use super::{Collector, Home, Reporter, Source};
 use crate::timeline::{Store, StoreKind};
-
-const PROGRAM: &str = "Claude Code";
-/// What events call the agent.
-const ACTOR: &str = "Claude";
 
 pub struct Claude;
 
@@ -59,7 +62,7 @@ impl Source for Claude {
             if let Some((store, folder)) = find(TRANSCRIPTS, StoreKind::Conversation, "projects") {
                 sessions.add_projects(store, &folder);
             }
-            pastes::read(collector, root, find(PASTES, StoreKind::Pasted, "paste-cache"));
+            prompt_history::read(collector, root, find(PASTES, StoreKind::Pasted, "paste-cache"));
         }
         for (store, folder) in copied_by_hooks(collector, home) {
             sessions.add_copies(store, &folder);
@@ -71,10 +74,6 @@ impl Source for Claude {
         rayon::join(|| temporary::read(collector, home), || sessions.read());
     }
 }
-
-const SNAPSHOTS: &str = "claude-file-history";
-const TRANSCRIPTS: &str = "claude-transcript";
-const PASTES: &str = "claude-paste";
 
 /// The folders into which widely shared hooks copy whole transcripts.
 fn copied_by_hooks<'a>(

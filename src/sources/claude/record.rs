@@ -33,6 +33,29 @@ pub struct Record<'a> {
     pub snapshot: Option<&'a RawValue>,
     pub tracking_path: Option<String>,
     pub backup: Option<Backup>,
+    /// The client wrote this in the user's name.
+    #[serde(default, alias = "isCompactSummary")]
+    pub is_meta: bool,
+}
+
+impl<'a> Record<'a> {
+    pub fn session(&self) -> Option<Text<'a>> {
+        self.first_session_id.or(self.session_id)
+    }
+
+    /// What the user asked for, if this is such a record.
+    pub fn prompt(&self) -> Option<Cow<'a, str>> {
+        let message = self.message.as_ref().filter(|_| self.kind == Kind::User && !self.is_meta)?;
+        // The client's own notes come in tags or brackets.
+        let is_typed = |text: &Cow<str>| !text.starts_with('<') && !text.starts_with("[Request");
+        match message.content.as_ref()? {
+            Shape::Text(text) => Some(text.clone()).filter(is_typed),
+            Shape::List(blocks) if blocks.iter().all(|block| block.tool_use_id.is_none()) => {
+                blocks.iter().filter_map(|block| block.text?.get()).find(is_typed)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -64,6 +87,7 @@ pub struct Block<'a> {
     pub tool_use_id: Option<Text<'a>>,
     pub content: Option<Text<'a>>,
     pub is_error: Option<bool>,
+    pub text: Option<Text<'a>>,
 }
 
 /// What any of the tools that touch files is asked to do.

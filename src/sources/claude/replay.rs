@@ -1,55 +1,77 @@
-//! Follows every file of a session through its steps.
+//! Follows every file of a session through its entries.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use super::ACTOR;
-use super::file::{File, State};
+use super::baseless::{self, BaselessEdits};
+use super::entry::{Agent, Touch};
+use super::file::File;
+use super::file_text::FileText;
+use super::names::ACTOR;
 use super::record::Backup;
+use super::run::CallId;
 use super::snapshots::{self, Snapshots};
-use super::step::{Agent, CallId, Deed, Step, Touch};
 use crate::sources::Reporter;
-use crate::timeline::{Action, CopyKind, Effect, Event, Fact, HadRead, Name};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Prompt};
 
 /// What agents read here are not files that anyone could lose.
 const NOT_FILES: &[&str] = &["/dev", "/proc", "/sys"];
 
-/// The calls that are on the timeline already. A fork repeats all those of its parent.
+/// What the replays of all sessions have in common.
 #[derive(Default)]
-pub struct Calls(Mutex<HashSet<String>>);
+pub struct AcrossSessions<'a> {
+    /// The calls that are on the timeline already. A fork repeats all those of its parent.
+    calls: Mutex<HashSet<String>>,
+    baseless: Mutex<Vec<(Reporter<'a>, BaselessEdits)>>,
+}
+
+impl AcrossSessions<'_> {
+    pub fn finish(self) {
+        baseless::rebuild_later(self.baseless.into_inner());
+    }
+}
 
 pub struct Replay<'a, 's> {
     pub store: Reporter<'a>,
+    /// The one that the agent is working on.
+    pub prompt: Option<Arc<Prompt>>,
     snapshots: &'s mut Snapshots<'a>,
-    calls: &'s Calls,
+    across: &'s AcrossSessions<'a>,
     /// Those that the client has worked in, as recorded, in order.
     folders: Vec<String>,
-    files: HashMap<PathBuf, File<'a>>,
+    files: BTreeMap<PathBuf, File<'a>>,
 }
 
 impl<'a, 's> Replay<'a, 's> {
-    pub fn new(store: Reporter<'a>, snapshots: &'s mut Snapshots<'a>, calls: &'s Calls) -> Self {
-        Self { store, snapshots, calls, folders: Vec::new(), files: HashMap::new() }
+    pub fn new(
+        store: Reporter<'a>,
+        snapshots: &'s mut Snapshots<'a>,
+        across: &'s AcrossSessions<'a>,
+    ) -> Self {
+        Self { store, prompt: None, snapshots, across, folders: Vec::new(), files: BTreeMap::new() }
     }
 
-    pub fn play(&mut self, Step { time, agent, deed }: Step) {
-        match deed {
-            Deed::Entered(folder) if self.folders.contains(&folder) => {}
-            Deed::Entered(folder) => {
-                self.local(&folder).into_iter().for_each(|it| self.store.collector.mention(it));
-                self.folders.push(folder);
-            }
-            Deed::BackedUp(tracked, backup) => self.backed_up(&tracked, &backup),
-            Deed::Touched(path, touch) => self.touched(&path, touch, agent, time),
-            Deed::Ran(run) => run.replay(self, agent, time),
+    pub fn entered(&mut self, folder: String) {
+        if self.folders.is_empty() {
+            self.store.collector.findings.lock().projects.extend(self.local(&folder));
+        }
+        if !self.folders.contains(&folder) {
+            self.local(&folder).into_iter().for_each(|it| self.store.collector.mention(it));
+            self.folders.push(folder);
         }
     }
 
     pub fn finish(self) {
-        self.files.into_values().for_each(File::finish);
+        for (path, file) in self.files {
+            let edits = file.finish();
+            if !edits.is_empty() {
+                self.across.baseless.lock().push((self.store, BaselessEdits { path, edits }));
+            }
+        }
     }
 
     pub fn local(&self, recorded: impl AsRef<Path>) -> Option<PathBuf> {
@@ -67,12 +89,17 @@ impl<'a, 's> Replay<'a, 's> {
         files.for_each(|(_, file)| file.forget());
     }
 
-    /// Whether this is the first transcript to tell of the call.
-    pub fn claim(&self, call: &CallId) -> bool {
-        self.calls.0.lock().insert(call.id.clone())
+    pub fn forget_under(&mut self, place: &Path) {
+        let from_there = self.files.range_mut(place.to_owned()..);
+        from_there.take_while(|(path, _)| path.starts_with(place)).for_each(|(_, it)| it.forget());
     }
 
-    fn backed_up(&mut self, tracked: &str, backup: &Backup) {
+    /// Whether this is the first transcript to tell of the call.
+    pub fn claim(&self, call: &CallId) -> bool {
+        self.across.calls.lock().insert(call.id.clone())
+    }
+
+    pub fn backed_up(&mut self, tracked: &str, backup: &Backup) {
         let path =
             snapshots::locate(tracked, backup, &self.folders, &self.store.collector.host.map);
         let time = backup.backup_time;
@@ -98,37 +125,63 @@ impl<'a, 's> Replay<'a, 's> {
         }
     }
 
+    /// Like [`Self::touched`], for a tool that may have changed the file.
+    pub fn called(
+        &mut self,
+        call: CallId,
+        path: PathBuf,
+        touch: Touch,
+        agent: Agent,
+        time: Timestamp,
+    ) {
+        let did = match touch {
+            Touch::Created(_) => Some((Action::Created, Effect::Replaces)),
+            Touch::Overwrote(_) => {
+                Some((Action::Overwrote(self.file(&path).had_read()), Effect::Replaces))
+            }
+            Touch::Edited { .. } | Touch::EditedNotebook { .. } => {
+                Some((Action::Edited, Effect::Edits))
+            }
+            _ => None,
+        };
+        self.touched(&path, touch, agent, time);
+        if let Some((action, effect)) = did.filter(|_| self.claim(&call)) {
+            let event = Event::new(time, ACTOR, action).reaching([effect.on(path)]);
+            self.store.event(Event { session: call.session, prompt: self.prompt.clone(), ..event });
+        }
+    }
+
     pub fn touched(&mut self, path: &Path, touch: Touch, agent: Agent, time: Timestamp) {
         let file = self.file(path);
+        if matches!(touch, Touch::Read(_) | Touch::Created(_) | Touch::Overwrote(_)) {
+            file.was_read(None);
+        }
         match touch {
             // After these the agent still does not know the whole file.
-            Touch::ReadLines(lines) => return file.held_lines(lines, time),
-            Touch::Glimpsed(text) => return file.held_somewhere(&text, time),
-            Touch::Read(text) => file.held(State::logged(text), time, CopyKind::OnDisk),
+            Touch::ReadLines(lines) => {
+                file.was_read(Some(lines.len()));
+                return file.held_lines(lines, time);
+            }
+            Touch::Glimpsed(text) => {
+                file.was_read(Some(text.lines().count()));
+                return file.held_somewhere(&text, time);
+            }
+            Touch::Read(text) => file.held(FileText::logged(text), time, CopyKind::OnDisk),
             Touch::Viewed(content, fidelity) => file.held_bytes(content, fidelity, time),
             Touch::Created(text) => {
                 file.trace(time, Fact::Absent);
-                file.change(None, Some(State::exact(text)), time);
+                file.change(None, Some(FileText::exact(text)), time);
             }
             Touch::Edited { original, edit } => file.edit(original, &edit, time),
             Touch::EditedNotebook { original, text } => {
-                file.change(Some(State::logged(original)), Some(State::logged(text)), time);
+                file.change(Some(FileText::logged(original)), Some(FileText::logged(text)), time);
             }
             Touch::FoundChanged { lines, utf16_length } => {
                 file.found_changed(agent, utf16_length);
                 file.held_lines(lines, time);
             }
-            Touch::Overwrote(call, overwrite) => {
-                file.overwrite(overwrite, time);
-                if self.claim(&call) {
-                    self.store.event(Event {
-                        session: call.session,
-                        reach: vec![Effect::Replaces.on(path.to_owned())],
-                        ..Event::new(time, ACTOR, Action::Overwrote(HadRead::Unknown))
-                    });
-                }
-            }
+            Touch::Overwrote(overwrite) => file.overwrite(overwrite, time),
         }
-        self.file(path).seen_by(agent);
+        file.seen_by(agent);
     }
 }

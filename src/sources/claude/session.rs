@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::replay::{Calls, Replay};
+use super::entry::{Activity, Agent, Entry};
+use super::log::Log;
+use super::play::play;
+use super::replay::{AcrossSessions, Replay};
 use super::snapshots::Snapshots;
-use super::step::{Agent, Deed, Step};
-use super::transcript::{self, Log, Release};
+use super::transcript::{self, Release};
 use crate::disk;
 use crate::sources::{Reporter, agent};
 use crate::timeline::Trouble;
@@ -69,13 +71,14 @@ impl<'a> Sessions<'a> {
         let mut sessions: Vec<_> = self.0.into_values().collect();
         sessions
             .sort_by_cached_key(|it| Reverse(it.transcripts.iter().map(|it| it.modified).max()));
-        let calls = Calls::default();
-        let newest_client = sessions.into_iter().par_bridge().filter_map(|it| it.read(&calls));
+        let across = AcrossSessions::default();
+        let newest_client = sessions.into_iter().par_bridge().filter_map(|it| it.read(&across));
         if let Some((release, log)) = newest_client.max_by_key(|(it, log)| (*it, log.modified))
             && release > Release::NEWEST_TESTED
         {
             log.store.problem(&log.file, Trouble::NewerProgram(release.to_string()));
         }
+        across.finish();
     }
 
     fn named(&mut self, id: Option<&OsStr>) -> &mut Session<'a> {
@@ -85,7 +88,7 @@ impl<'a> Sessions<'a> {
 
 impl<'a> Session<'a> {
     /// Returns the newest client that took part, and a log that it wrote.
-    fn read(self, calls: &Calls) -> Option<(Release, Log<'a>)> {
+    fn read(self, across: &AcrossSessions<'a>) -> Option<(Release, Log<'a>)> {
         let mut snapshots = Snapshots::default();
         for (store, folder) in &self.snapshot_folders {
             snapshots.add_folder(*store, folder);
@@ -96,7 +99,7 @@ impl<'a> Session<'a> {
         }
         let played = transcripts.into_iter().filter_map(|transcript| {
             let log = transcript.or(self.subagents.first())?;
-            let replay = Replay::new(log.store, &mut snapshots, calls);
+            let replay = Replay::new(log.store, &mut snapshots, across);
             Some((Player::new(replay, &self.subagents).play(transcript)?, log.clone()))
         });
         let newest_client = played.max_by_key(|(release, _)| *release);
@@ -112,7 +115,7 @@ struct Player<'a, 's> {
     replay: Replay<'a, 's>,
     /// The next to start is last. Each is read only then, so few are in memory at once.
     subagents: Vec<(Timestamp, Agent, &'s Log<'a>)>,
-    waiting: BTreeMap<(Timestamp, usize), Step>,
+    waiting: BTreeMap<(Timestamp, usize), Entry>,
     arrivals: usize,
     newest_client: Option<Release>,
 }
@@ -127,12 +130,12 @@ impl<'a, 's> Player<'a, 's> {
 
     fn play(mut self, main: Option<&Log>) -> Option<Release> {
         let client = main.and_then(|log| {
-            transcript::read(log, Agent::MAIN, |step| match step.deed {
-                Deed::BackedUp(..) => self.hold(step),
-                Deed::Entered(_) => self.replay.play(step),
-                Deed::Touched(..) | Deed::Ran(_) => {
-                    self.catch_up(step.time);
-                    self.replay.play(step);
+            transcript::read(log, Agent::MAIN, |entry| match entry.activity {
+                Activity::BackedUp(..) => self.hold(entry),
+                Activity::Entered(_) => play(&mut self.replay, entry),
+                Activity::Prompted(_) | Activity::Touched(..) | Activity::Ran(_) => {
+                    self.catch_up(entry.time);
+                    play(&mut self.replay, entry);
                 }
             })
         });
@@ -141,15 +144,15 @@ impl<'a, 's> Player<'a, 's> {
         client.max(self.newest_client)
     }
 
-    fn hold(&mut self, step: Step) {
+    fn hold(&mut self, entry: Entry) {
         self.arrivals += 1;
-        self.waiting.insert((step.time, self.arrivals), step);
+        self.waiting.insert((entry.time, self.arrivals), entry);
     }
 
     fn catch_up(&mut self, now: Timestamp) {
         while let Some((start, agent, log)) = self.subagents.pop_if(|(start, ..)| *start <= now) {
             self.play_waiting(start);
-            let client = transcript::read(log, agent, |step| self.hold(step));
+            let client = transcript::read(log, agent, |entry| self.hold(entry));
             self.newest_client = self.newest_client.max(client);
         }
         self.play_waiting(now);
@@ -157,7 +160,7 @@ impl<'a, 's> Player<'a, 's> {
 
     fn play_waiting(&mut self, until: Timestamp) {
         while let Some(next) = self.waiting.first_entry().filter(|next| next.key().0 <= until) {
-            self.replay.play(next.remove());
+            play(&mut self.replay, next.remove());
         }
     }
 }

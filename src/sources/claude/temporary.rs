@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::PROGRAM;
+use super::names::PROGRAM;
 use crate::disk;
 use crate::sources::{Collector, Home, git};
 use crate::timeline::{Store, StoreKind};

@@ -5,19 +5,20 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jiff::Timestamp;
 use serde_json::value::RawValue;
 
-use super::bash::{self, Ending, Run};
+use super::bash;
 use super::desktop;
 use super::edit::{Edit, Replacement};
+use super::entry::{Activity, Overwrite, Touch};
 use super::lines::{self, Lines};
+use super::log::Log;
 use super::record::{Attachment, Block, Input, Outcome, ReadFile, Record, Shape};
+use super::run::{CallId, Ending, Run};
 use super::snapshots::joined;
-use super::step::{CallId, Deed, Overwrite, Touch};
-use super::transcript::Log;
 use crate::disk;
 use crate::shell::Dialect;
+use crate::sources::Ran;
 use crate::sources::json_lines::{self, Line, Text};
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
@@ -30,12 +31,7 @@ pub enum Call {
     /// The input is parsed only if the result does not say enough.
     File(FileTool, Box<RawValue>),
     /// The result records the folder that the command ended in, so this is the one it began in.
-    Bash {
-        command: String,
-        dialect: Dialect,
-        cwd: Option<String>,
-        began: Option<Timestamp>,
-    },
+    Bash(Box<Run>),
     Other,
 }
 
@@ -48,7 +44,7 @@ pub enum FileTool {
 }
 
 impl Call {
-    pub fn new(block: &Block, cwd: Option<&str>, began: Option<Timestamp>, line: &Line) -> Self {
+    pub fn new(block: &Block, record: &Record, cwd: Option<&str>, line: &Line) -> Self {
         let Some((name, input)) = block.name.and_then(Text::escaped).zip(block.input) else {
             return Self::Other;
         };
@@ -61,38 +57,46 @@ impl Call {
                 let dialect =
                     if name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
                 let command = line.parse_part::<Input>(input).and_then(|it| string(it.command));
-                let cwd = cwd.filter(|_| name != desktop::SHELL).map(str::to_owned);
-                return command.map_or(Self::Other, |command| Self::Bash {
-                    command,
-                    dialect,
-                    cwd,
-                    began,
-                });
+                let Some(command) = command else { return Self::Other };
+                let id = string(block.id).unwrap_or_default();
+                let call = CallId { id, session: string(record.session()) };
+                let cwd = cwd.filter(|_| name != desktop::SHELL);
+                let run = Run::new(call, command, cwd, record.timestamp);
+                return Self::Bash(Run { dialect, ..run }.into());
             }
             _ => return Self::Other,
         };
         Self::File(tool, input.to_owned())
     }
 
-    /// Whether the call itself gives no reason to read its result.
-    pub fn is_idle(&self) -> bool {
+    /// How much of its result is worth reading, to judge by the call itself.
+    pub fn need(&self) -> Need {
         match self {
-            Self::File(..) => false,
-            Self::Bash { command, .. } => !bash::may_matter(command),
-            Self::Other => true,
+            Self::File(..) => Need::Everything,
+            Self::Bash(run) if bash::may_tell_of_files(&run.command) => Need::Everything,
+            Self::Bash(run) if Ran::may_act(&run.command) => Need::Ending,
+            Self::Bash(_) | Self::Other => Need::Nothing,
         }
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// Only that it ran, and until when.
+    Ending,
+    Everything,
+}
+
 /// A record that holds a result, and its surroundings.
-pub struct Scene<'a> {
+pub struct ResultRecord<'a> {
     pub log: &'a Log<'a>,
     pub line: &'a Line<'a>,
     pub cwd: Option<&'a str>,
     pub session: Option<Text<'a>>,
 }
 
-impl Scene<'_> {
+impl ResultRecord<'_> {
     /// The call is missing if its record was damaged, and the outcome in old subagents' logs.
     pub fn result(
         &self,
@@ -100,15 +104,13 @@ impl Scene<'_> {
         call: Option<Call>,
         block: &Block,
         outcome: Option<Outcome>,
-    ) -> Option<Deed> {
+    ) -> Option<Activity> {
         let failed = block.is_error == Some(true);
         let shown = || block.content.and_then(Text::get).unwrap_or_default();
         let (tool, input) = match call {
-            Some(Call::Bash { command, dialect, cwd, began }) => {
-                let mut run = Run::new(self.call_id(id), command, cwd, began);
-                run.dialect = dialect;
+            Some(Call::Bash(run)) => {
                 let spills = self.log.spill_folder();
-                return Some(Deed::Ran(Box::new(match outcome {
+                return Some(Activity::Ran(Box::new(match outcome {
                     _ if failed => run.failed(&shown())?,
                     Some(outcome) => run.with_outcome(outcome, &spills),
                     None => run.with_output(Ending::Succeeded, shown().into_owned()),
@@ -128,14 +130,14 @@ impl Scene<'_> {
     }
 
     /// A command that the user typed after `!`.
-    pub fn typed(&self, prompt: &str, uuid: Option<Text>) -> Option<Deed> {
+    pub fn typed(&self, prompt: &str, uuid: Option<Text>) -> Option<Activity> {
         let command = prompt.strip_prefix("<bash-input>")?.strip_suffix("</bash-input>")?;
         // The shell takes the mark for a negation, and people see who it was that ran the command.
-        let (command, cwd) = (format!("! {}", command.trim()), self.cwd.map(str::to_owned));
-        Some(Deed::Ran(Box::new(Run::new(self.call_id(uuid?.escaped()?), command, cwd, None))))
+        let (command, cwd) = (format!("! {}", command.trim()), self.cwd);
+        Some(Activity::Ran(Box::new(Run::new(self.call_id(uuid?.escaped()?), command, cwd, None))))
     }
 
-    pub fn attachment(&self, attachment: &RawValue) -> Option<Deed> {
+    pub fn attachment(&self, attachment: &RawValue) -> Option<Activity> {
         let attachment: Attachment = self.line.parse_part(attachment)?;
         match (attachment.kind.as_str(), attachment.content) {
             ("file", Some(Shape::Object(outcome))) => {
@@ -145,7 +147,7 @@ impl Scene<'_> {
                 let snippet = attachment.snippet.and_then(Text::get).unwrap_or_default();
                 let utf16_length = attachment.reread_entry.and_then(|it| it.content_length);
                 let touch = Touch::FoundChanged { lines: Lines::numbered(&snippet), utf16_length };
-                self.touched(&attachment.filename?, touch)
+                self.touched("", &attachment.filename?, touch)
             }
             _ => None,
         }
@@ -156,7 +158,7 @@ impl Scene<'_> {
         id: &str,
         mut outcome: Outcome,
         asked_for: impl FnOnce() -> Option<String>,
-    ) -> Option<Deed> {
+    ) -> Option<Activity> {
         if outcome.staged || outcome.error.as_ref().is_some_and(|error| !error.is_empty()) {
             return None;
         }
@@ -168,7 +170,7 @@ impl Scene<'_> {
             (_, Some(file), _) => self.read(file)?,
             (Some("create"), _, Some(text)) => Touch::Created(text),
             (Some("update"), _, Some(text)) => {
-                Touch::Overwrote(self.call_id(id), Overwrite { original, text, patch })
+                Touch::Overwrote(Overwrite { original, text, patch })
             }
             _ => match (original, outcome.updated_file, patch) {
                 (Some(original), Some(text), _) => Touch::EditedNotebook { original, text },
@@ -184,7 +186,7 @@ impl Scene<'_> {
                 }
             },
         };
-        self.touched(&path, touch)
+        self.touched(id, &path, touch)
     }
 
     fn read(&self, file: ReadFile) -> Option<Touch> {
@@ -223,17 +225,23 @@ impl Scene<'_> {
     }
 
     /// Only a search of one file is kept: a line each from hundreds would bury the real copies.
-    fn grep(&self, input: &Input, shown: &str) -> Option<Deed> {
+    fn grep(&self, input: &Input, shown: &str) -> Option<Activity> {
         let numbered = shown.lines().filter_map(|line| lines::split_number(line, &[':', '-']));
         let lines: Lines = numbered.filter(|(_, text)| !text.starts_with("[Omitted")).collect();
         let is_numbered = input.line_numbers.is_none_or(|flag| flag.get() == "true");
         let path = string(input.path).filter(|_| is_numbered && input.only_matching.is_none())?;
         let is_one_file = Path::new(&path).extension().is_some() && !lines.is_empty();
-        is_one_file.then(|| self.touched(&path, Touch::ReadLines(lines)))?
+        is_one_file.then(|| self.touched("", &path, Touch::ReadLines(lines)))?
     }
 
     /// Makes do with the input and the text that the model was shown.
-    fn bare_result(&self, id: &str, tool: FileTool, input: &Input, shown: &str) -> Option<Deed> {
+    fn bare_result(
+        &self,
+        id: &str,
+        tool: FileTool,
+        input: &Input,
+        shown: &str,
+    ) -> Option<Activity> {
         let touch = match tool {
             FileTool::Read => {
                 let listing = shown.split("\n\n<system-reminder>").next()?;
@@ -250,7 +258,7 @@ impl Scene<'_> {
             }
             FileTool::Write => {
                 let text = string(input.content)?;
-                Touch::Overwrote(self.call_id(id), Overwrite { original: None, text, patch: None })
+                Touch::Overwrote(Overwrite { original: None, text, patch: None })
             }
             FileTool::Edit | FileTool::Grep => {
                 let (old, new) = (string(input.old_string)?, string(input.new_string)?);
@@ -262,11 +270,11 @@ impl Scene<'_> {
                 }
             }
         };
-        self.touched(&string(input.file_path)?, touch)
+        self.touched(id, &string(input.file_path)?, touch)
     }
 
-    fn touched(&self, recorded: &str, touch: Touch) -> Option<Deed> {
-        Some(Deed::Touched(self.locate(recorded)?, touch))
+    fn touched(&self, id: &str, recorded: &str, touch: Touch) -> Option<Activity> {
+        Some(Activity::Touched(self.call_id(id), self.locate(recorded)?, touch))
     }
 
     fn locate(&self, recorded: &str) -> Option<PathBuf> {

@@ -1,4 +1,4 @@
-//! From the records of one transcript to the steps that they prove.
+//! From the records of one transcript to the entries that they prove.
 //!
 //! Most of a transcript is talk and the output of builds. A line is parsed only if a search of its
 //! bytes says that it may matter. Quotes inside JSON strings are escaped, so a quoted word that
@@ -6,52 +6,21 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use jiff::{SignedDuration, Timestamp};
 use memchr::memmem::Finder;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::entry::{Activity, Agent, Entry};
+use super::log::Log;
 use super::record::{Backup, Kind, Record, Shape, Table};
-use super::step::{Agent, Deed, Step};
-use super::tools::{Call, Scene};
-use crate::disk;
-use crate::sources::Reporter;
+use super::tools::{Call, Need, ResultRecord};
 use crate::sources::json_lines::{self, Line, Text};
+use crate::timeline::Prompt;
 
-/// How far into a log its first record is looked for.
-const START_LENGTH: u64 = 64 << 10;
-
-#[derive(Clone)]
-pub struct Log<'a> {
-    pub store: Reporter<'a>,
-    pub file: PathBuf,
-    pub size: u64,
-    pub modified: Timestamp,
-}
-
-impl Log<'_> {
-    /// Where the session keeps output that was too long for its logs.
-    pub fn spill_folder(&self) -> PathBuf {
-        let subagents = self.file.ancestors().find(|folder| folder.ends_with("subagents"));
-        let session = subagents.and_then(Path::parent).map(Path::to_owned);
-        session.unwrap_or_else(|| self.file.with_extension("")).join("tool-results")
-    }
-
-    /// A time that is no later than the first step.
-    pub fn start(&self) -> Timestamp {
-        let mut start = None;
-        if let Ok((open, _)) = disk::open(&self.file) {
-            // Damage is reported when the whole log is read.
-            let _ = json_lines::read(open.take(START_LENGTH), |line| {
-                start = start.or_else(|| line.parse::<Record>()?.timestamp);
-            });
-        }
-        start.unwrap_or(Timestamp::MIN)
-    }
-}
+/// A record says whose it is within this many bytes of its start.
+const HEAD_LENGTH: usize = 400;
 
 /// A version of the client.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,8 +42,8 @@ impl fmt::Display for Release {
     }
 }
 
-/// Gives out the steps in the order of the log, and returns the newest client that wrote to it.
-pub fn read(log: &Log, agent: Agent, each: impl FnMut(Step)) -> Option<Release> {
+/// Gives out the entries in the order of the log, and returns the newest client that wrote to it.
+pub fn read(log: &Log, agent: Agent, each: impl FnMut(Entry)) -> Option<Release> {
     let mut reader = Reader::new(log, agent, each);
     json_lines::read_file(log.store, &log.file, |line| reader.read(line));
     reader.newest_client
@@ -83,7 +52,10 @@ pub fn read(log: &Log, agent: Agent, each: impl FnMut(Step)) -> Option<Release> 
 /// Reads and replays a transcript that is in memory.
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
-    use super::replay::{Calls, Replay};
+    use std::path::Path;
+
+    use super::play::play;
+    use super::replay::{AcrossSessions, Replay};
     use super::snapshots::Snapshots;
     use crate::timeline::{Store, StoreKind};
 
@@ -92,9 +64,9 @@ pub fn fuzz(bytes: &[u8]) {
         crate::sources::Collector::new(crate::Host::confined(nowhere), Default::default());
     let store = collector.report(Store::new("fuzz", "", StoreKind::Conversation, nowhere));
     let log = Log { store, file: nowhere.join("log"), size: 0, modified: Timestamp::UNIX_EPOCH };
-    let (mut snapshots, calls) = (Snapshots::default(), Calls::default());
-    let mut replay = Replay::new(store, &mut snapshots, &calls);
-    let mut reader = Reader::new(&log, Agent::MAIN, |step| replay.play(step));
+    let (mut snapshots, across) = (Snapshots::default(), AcrossSessions::default());
+    let mut replay = Replay::new(store, &mut snapshots, &across);
+    let mut reader = Reader::new(&log, Agent::MAIN, |entry| play(&mut replay, entry));
     json_lines::read(bytes, |line| reader.read(line)).report(store, nowhere);
     replay.finish();
 }
@@ -104,6 +76,9 @@ struct Marks {
     /// Of a result which says that its command changed files.
     changes: [Finder<'static>; 2],
     cwd: Finder<'static>,
+    user: Finder<'static>,
+    time: Finder<'static>,
+    error: Finder<'static>,
     /// Of snapshot records, attachments, and commands that the user typed.
     others: [Finder<'static>; 3],
 }
@@ -112,6 +87,9 @@ static MARKS: LazyLock<Marks> = LazyLock::new(|| Marks {
     tool_use: Finder::new(r#""tool_use"#),
     changes: [r#""bashEditDiff""#, r#""staleReadFileStateHint""#].map(Finder::new),
     cwd: Finder::new(r#""cwd""#),
+    user: Finder::new(r#""user""#),
+    time: Finder::new(r#""timestamp":""#),
+    error: Finder::new(r#""is_error":true"#),
     others: [r#""file-history-"#, r#""filename""#, r#""<bash-input>"#].map(Finder::new),
 });
 
@@ -128,7 +106,7 @@ struct Reader<'a, Each> {
     newest_client: Option<Release>,
 }
 
-impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
+impl<'a, Each: FnMut(Entry)> Reader<'a, Each> {
     fn new(log: &'a Log, agent: Agent, each: Each) -> Self {
         Self {
             log,
@@ -153,7 +131,7 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
             && self.cwd.as_deref() != Some(&cwd)
         {
             self.cwd = Some(cwd.to_string());
-            self.emit(Timestamp::MIN, Deed::Entered(cwd.into_owned()));
+            self.emit(Timestamp::MIN, Activity::Entered(cwd.into_owned()));
         }
         match record.kind {
             Kind::Assistant => self.note_calls(&record, line),
@@ -171,16 +149,25 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
         let mut has_idle_result = false;
         for at in MARKS.tool_use.find_iter(line) {
             let rest = &line[at + MARKS.tool_use.needle().len()..];
-            match result_id(rest).filter(|id| self.calls.get(*id).is_some_and(Call::is_idle)) {
-                Some(_) if MARKS.changes.iter().any(|mark| mark.find(rest).is_some()) => {
-                    return true;
-                }
-                Some(id) => has_idle_result = self.calls.remove(id).is_some(),
-                None => return true,
+            let Some(id) = result_id(rest) else { return true };
+            let need = self.calls.get(id).map_or(Need::Everything, Call::need);
+            if need == Need::Everything || MARKS.changes.iter().any(|it| it.find(rest).is_some()) {
+                return true;
             }
+            if need == Need::Ending {
+                let ended = time_in(rest).filter(|_| MARKS.error.find(line).is_none());
+                let Some(ended) = ended else { return true };
+                let time = self.tick(Some(ended));
+                if let Some(Call::Bash(run)) = self.calls.remove(id) {
+                    self.emit(time, Activity::Ran(run));
+                }
+            }
+            self.calls.remove(id);
+            has_idle_result = true;
         }
         !has_idle_result
-            && (MARKS.others.iter().any(|mark| mark.find(line).is_some())
+            && (MARKS.user.find(&line[..line.len().min(HEAD_LENGTH)]).is_some()
+                || MARKS.others.iter().any(|mark| mark.find(line).is_some())
                 || (self.cwd.is_none() && MARKS.cwd.find(line).is_some()))
     }
 
@@ -191,19 +178,20 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
         };
         for block in blocks {
             if let Some(id) = block.id.and_then(Text::escaped) {
-                self.calls.insert(
-                    id.to_owned(),
-                    Call::new(block, self.cwd.as_deref(), record.timestamp, line),
-                );
+                self.calls
+                    .insert(id.to_owned(), Call::new(block, record, self.cwd.as_deref(), line));
             }
         }
     }
 
     fn read_results(&mut self, record: Record, line: &Line) {
         let time = self.tick(record.timestamp);
-        let session = record.first_session_id.or(record.session_id);
-        let scene = Scene { log: self.log, line, cwd: self.cwd.as_deref(), session };
-        let mut deeds = Vec::new();
+        let session = record.session();
+        let result = ResultRecord { log: self.log, line, cwd: self.cwd.as_deref(), session };
+        let mut activities = Vec::new();
+        if let Some(text) = record.prompt().filter(|_| self.agent == Agent::MAIN) {
+            activities.push(Activity::Prompted(Prompt::new(time, &text)));
+        }
         match record.message.and_then(|message| message.content) {
             Some(Shape::List(blocks)) => {
                 let results =
@@ -214,14 +202,19 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
                     _ => None,
                 };
                 for (id, block) in results() {
-                    deeds.extend(scene.result(id, self.calls.remove(id), block, outcome.take()));
+                    activities.extend(result.result(
+                        id,
+                        self.calls.remove(id),
+                        block,
+                        outcome.take(),
+                    ));
                 }
             }
-            Some(Shape::Text(typed)) => deeds.extend(scene.typed(&typed, record.uuid)),
-            _ => deeds.extend(record.attachment.and_then(|it| scene.attachment(it))),
+            Some(Shape::Text(typed)) => activities.extend(result.typed(&typed, record.uuid)),
+            _ => activities.extend(record.attachment.and_then(|it| result.attachment(it))),
         }
-        for deed in deeds {
-            self.emit(time, deed);
+        for activity in activities {
+            self.emit(time, activity);
         }
     }
 
@@ -245,7 +238,7 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
         let copy = backup.backup_file_name.as_ref().unwrap_or(&tracked);
         let hash = xxh3_64_with_seed(copy.as_bytes(), time.as_millisecond().cast_unsigned());
         if self.backups.insert(hash) {
-            self.emit(time, Deed::BackedUp(tracked, backup));
+            self.emit(time, Activity::BackedUp(tracked, backup));
         }
     }
 
@@ -257,8 +250,8 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
         self.clock
     }
 
-    fn emit(&mut self, time: Timestamp, deed: Deed) {
-        (self.each)(Step { time, agent: self.agent, deed });
+    fn emit(&mut self, time: Timestamp, activity: Activity) {
+        (self.each)(Entry { time, agent: self.agent, activity });
     }
 }
 
@@ -266,4 +259,9 @@ impl<'a, Each: FnMut(Step)> Reader<'a, Each> {
 fn result_id(rest: &[u8]) -> Option<&str> {
     let id = rest.strip_prefix(br#"_id":""#)?;
     str::from_utf8(&id[..memchr::memchr(b'"', id)?]).ok()
+}
+
+fn time_in(record: &[u8]) -> Option<Timestamp> {
+    let time = &record[MARKS.time.find(record)? + MARKS.time.needle().len()..];
+    str::from_utf8(&time[..memchr::memchr(b'"', time)?]).ok()?.parse().ok()
 }

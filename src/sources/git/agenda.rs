@@ -39,7 +39,7 @@ const LONGEST_TURN: Duration = Duration::from_secs(4);
 enum Task {
     Moves(Vec<Move>),
     Snapshots {
-        cline: Vec<Oid>,
+        checkpoints: Vec<Oid>,
         jj: Vec<Oid>,
     },
     Loose,
@@ -126,8 +126,8 @@ impl Schedule {
         let Repository { objects, checkouts, .. } = &self.repository;
         let mut moves = batches(Move::all(checkouts), MOVES_AT_ONCE).map(Task::Moves);
         self.likely.extend(moves.next());
-        let [cline, jj] = ["refs/cline/", "refs/jj/"].map(|kind| refs.below(kind).collect());
-        self.likely.push_back(Task::Snapshots { cline, jj });
+        let (checkpoints, jj) = (refs.checkpoints().collect(), refs.below("refs/jj/").collect());
+        self.likely.push_back(Task::Snapshots { checkpoints, jj });
 
         // In a small repository it is quicker to read history first, which names nearly everything.
         let is_small = objects.packs.iter().map(|pack| pack.count).sum::<usize>() <= FEW_OBJECTS;
@@ -148,7 +148,7 @@ impl Schedule {
         self.likely.push_back(Task::RecentHistory);
         self.likely.extend(small_packs);
 
-        let logs = refs.logs.values().chain(checkouts.iter().map(|checkout| &checkout.log));
+        let logs = refs.logs.values().chain(checkouts.iter().map(|checkout| &checkout.log.entries));
         let mut logged: Vec<_> = logs.flatten().collect();
         logged.sort_by_key(|entry| std::cmp::Reverse(entry.time));
         let ids = logged.iter().flat_map(|entry| [entry.old, entry.new]).chain(refs.below("refs/"));
@@ -177,8 +177,9 @@ impl Schedule {
         let (objects, is_stray) = (&repository.objects, |id| repository.is_stray(id));
         match task {
             Task::Moves(moves) => moves.iter().for_each(|it| repository.report_move(store, it)),
-            Task::Snapshots { cline, jj } => {
-                let snapshots = repository.snapshots(store, cline, jj);
+            Task::Snapshots { checkpoints, jj } => {
+                repository.report_checkpoint_trees(store, &checkpoints);
+                let snapshots = repository.snapshots(store, checkpoints, jj);
                 self.report_commits(store, snapshots, Role::Snapshot);
             }
             Task::Loose => {

@@ -245,7 +245,10 @@ fn read(objects: &Arc<Objects>, id: Oid, limit: u64) -> Result<Vec<u8>, Fault> {
 /// A commit on some other branch does not show that its file was ever in this work tree.
 fn note_existence(store: Reporter, sighting: &Sighting) {
     if let Name::Path(path) = &sighting.name
-        && !matches!(sighting.kind, CopyKind::Committed | CopyKind::Abandoned)
+        && !matches!(
+            sighting.kind,
+            CopyKind::Committed | CopyKind::Abandoned | CopyKind::DroppedStash
+        )
     {
         store.trace(path.clone(), sighting.time, Fact::Existed);
     }

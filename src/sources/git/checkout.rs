@@ -12,11 +12,12 @@ use super::attributes::Attributes;
 use super::blobs::Wanted;
 use super::commit::Commit;
 use super::config::Config;
+use super::head_log::HeadLog;
 use super::index::{Entry, Index};
 use super::layout::{Layout, WorkTreeUse};
 use super::objects::Objects;
 use super::places::Root;
-use super::refs::{LogEntry, Refs};
+use super::refs::Refs;
 use super::tree::{Blob, Change, Diff};
 use crate::disk;
 use crate::sources::Reporter;
@@ -26,8 +27,7 @@ pub struct Checkout {
     pub root: Root,
     pub head: Option<Commit>,
     pub index: Option<Index>,
-    /// Where HEAD has been, oldest first.
-    pub log: Vec<LogEntry>,
+    pub log: HeadLog,
     attributes: Attributes,
 }
 
@@ -67,7 +67,7 @@ impl Checkout {
         let root = Root::new(layout.work_tree.as_deref());
         let attributes =
             Attributes::read(store, objects, (&shared.layout.git_dir, &root), config, tracked);
-        let log = if is_in_use { refs.log("HEAD").to_vec() } else { Vec::new() };
+        let log = HeadLog::new(if is_in_use { refs.log("HEAD") } else { &[] });
         let checkout = Self { root, head, index, log, attributes };
 
         let mut files = Files::default();

@@ -15,7 +15,7 @@ use super::repository::Repository;
 use super::stash::Stash;
 use super::tree::Diff;
 use crate::sources::Reporter;
-use crate::timeline::CopyKind;
+use crate::timeline::{CopyKind, InFile};
 
 /// Puts a stash's staged files just before those of its work tree, which are the later work.
 const AN_INSTANT: SignedDuration = SignedDuration::from_millis(1);
@@ -52,12 +52,15 @@ impl Repository {
         stashes.into_iter().flat_map(|stash| self.with_parts(store, stash)).collect()
     }
 
-    /// The commits in which Cline and jj record the work tree. One that the user described is theirs.
-    pub fn snapshots(&self, store: Reporter, cline: Vec<Oid>, jj: Vec<Oid>) -> Vec<Commit> {
-        let cline =
-            self.commits(store, cline).into_iter().flat_map(|it| self.with_parts(store, it));
+    /// The commits in which tools record the work tree. One that the user described in jj is theirs.
+    pub fn snapshots(&self, store: Reporter, checkpoints: Vec<Oid>, jj: Vec<Oid>) -> Vec<Commit> {
+        let with_parts = |it: Commit| match it.parents.len() {
+            0 | 1 => vec![it],
+            _ => self.with_parts(store, it),
+        };
+        let checkpoints = self.commits(store, checkpoints).into_iter().flat_map(with_parts);
         let jj = self.commits(store, jj).into_iter().filter(|commit| commit.subject.is_none());
-        cline.chain(jj).collect()
+        checkpoints.chain(jj).collect()
     }
 
     /// Works out what commits changed, which names their objects.
@@ -134,6 +137,7 @@ impl Repository {
         Some(match (self.ancestry.keeps(commit)?, role) {
             (true, _) => CopyKind::Committed,
             (false, Role::Snapshot) => CopyKind::OnDisk,
+            (false, _) if commit.is_part_of_stash() => CopyKind::DroppedStash,
             (false, _) => CopyKind::Abandoned,
         })
     }
@@ -150,16 +154,23 @@ impl Repository {
                 // The commit that wrote a deleted file may lie further back than the walk will get.
                 let until = parent.as_ref().map_or(commit.time, |parent| parent.time);
                 wanted.extend(diff.removed().map(|file| checkout.want(file, until, kind)));
-            } else if kind == CopyKind::Abandoned && !commit.is_part_of_stash() {
+            } else if kind == CopyKind::Abandoned {
                 // Amending, rebasing and deleting a branch are ordinary work. A reset is not.
                 let paths = diff.changes.iter().map(|change| &change.path);
                 for path in paths.filter(|path| !self.reset_away.contains(*path)) {
                     checkout.retire(store, path, commit.time);
                 }
             }
-            if Arc::ptr_eq(checkout, &self.main) && self.ancestry.is_aside(commit.id) {
-                wanted[first..].iter_mut().for_each(|it| it.sighting.on_other_branch = true);
-            }
+            let is_aside = Arc::ptr_eq(checkout, &self.main) && self.ancestry.is_aside(commit.id);
+            let in_file = match kind {
+                CopyKind::Committed if is_aside => InFile::Never,
+                CopyKind::Committed => {
+                    checkout.log.arrival(commit).map_or(InFile::Then, InFile::Later)
+                }
+                CopyKind::Abandoned if !checkout.log.was_made_here(commit) => InFile::Never,
+                _ => InFile::Then,
+            };
+            wanted[first..].iter_mut().for_each(|it| it.sighting.in_file = in_file);
         }
         wanted
     }

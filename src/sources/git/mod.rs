@@ -11,6 +11,7 @@ mod checkout;
 mod commit;
 mod config;
 mod cursor;
+mod head_log;
 mod history;
 mod index;
 mod inventory;

@@ -1,7 +1,9 @@
 //! What HEAD's log says happened to a work tree: resets, switches of branch, rebases and stashes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use git2::Oid;
 use hashbrown::HashSet;
 use jiff::Timestamp;
 
@@ -11,7 +13,11 @@ use super::refs::LogEntry;
 use super::repository::Repository;
 use super::tree::Diff;
 use crate::sources::Reporter;
-use crate::timeline::{Action, CopyKind, Effect, Event, GitMove};
+use crate::timeline::{Action, Among, CopyKind, Effect, Event, GitMove};
+
+const STASH: (GitMove, Effect) = (GitMove::Stash, Effect::Discards);
+/// How many commits are walked to find where two branches parted.
+const FORK_DISTANCE: usize = 500;
 
 /// HEAD going from one commit to another, other than by committing.
 pub struct Move {
@@ -23,7 +29,7 @@ impl Move {
     /// Newest first.
     pub fn all(checkouts: &[Arc<Checkout>]) -> Vec<Self> {
         let of = |checkout: &Arc<Checkout>| -> Vec<_> {
-            let entries = checkout.log.iter().rev().filter(|entry| {
+            let entries = checkout.log.entries.iter().rev().filter(|entry| {
                 entry.old != entry.new
                     && !entry.old.is_zero()
                     && !entry.message.starts_with("commit:")
@@ -37,24 +43,26 @@ impl Move {
 }
 
 impl Repository {
-    /// Reports the work that a reset dropped as outgoing, and what else a move removed as retired.
+    /// Reports the committed work that a move dropped, and what else it removed as retired.
     pub fn report_move(&mut self, store: Reporter, Move { checkout, entry }: &Move) {
         let [old, new] = [entry.old, entry.new].map(|id| Commit::read(store, &self.objects, id));
         let Some((old, new)) = old.zip(new) else { return };
         let mut diff = Diff::between(store, &self.objects, &[old.tree], new.tree);
-        if kind(&entry.message) == Some(GitMove::Reset) {
-            let occasion = old.subject.clone();
-            let dropped = self.written_since_kept(store, old);
-            let dropped: Vec<_> =
-                diff.changes.extract_if(.., |change| dropped.contains(&change.path)).collect();
-            let outgoing = dropped.iter().filter_map(|change| {
-                let wanted =
-                    checkout.want((&change.path, change.old?), entry.time, CopyKind::BeforeChange);
-                Some(wanted.on_occasion(occasion.clone()))
-            });
-            self.blobs.report(store, outgoing);
-            self.reset_away.extend(dropped.into_iter().map(|change| change.path));
-        }
+        let occasion = old.subject.clone();
+        let dropped = match kind(&entry.message) {
+            Some((_, Effect::Discards)) => self.written_since_kept(store, old),
+            _ if entry.message.starts_with("commit (merge)") => self.given_up(store, &old, &new),
+            _ => HashSet::new(),
+        };
+        let dropped: Vec<_> =
+            diff.changes.extract_if(.., |change| dropped.contains(&change.path)).collect();
+        let outgoing = dropped.iter().filter_map(|change| {
+            let file = (&change.path[..], change.old?);
+            let wanted = checkout.want(file, entry.time, CopyKind::BeforeChange);
+            Some(wanted.on_occasion(occasion.clone()))
+        });
+        self.blobs.report(store, outgoing);
+        self.reset_away.extend(dropped.into_iter().map(|change| change.path));
         checkout.retire_removed(store, &diff, entry.time);
     }
 
@@ -63,10 +71,10 @@ impl Repository {
         let mut unmatched: Vec<_> = self.stashes.iter().collect();
         unmatched.sort_by_key(|stash| stash.time);
         for checkout in &self.checkouts {
-            for entry in &checkout.log {
+            for entry in &checkout.log.entries {
                 let stash = unmatched.iter().position(|stash| stash.explains(entry));
                 match (stash.map(|place| unmatched.remove(place)), kind(&entry.message)) {
-                    (Some(it), _) => event(store, checkout, GitMove::Stash, it.time, &it.message),
+                    (Some(it), _) => event(store, checkout, STASH, it.time, &it.message),
                     (None, Some(kind)) => event(store, checkout, kind, entry.time, &entry.message),
                     (None, None) => {}
                 }
@@ -75,7 +83,7 @@ impl Repository {
         // Stashing only some files makes no reset. Tools that store a stash leave the files alone.
         for entry in listed.iter().filter(|entry| is_stash_message(&entry.message)) {
             if unmatched.iter().any(|stash| stash.id == entry.new) {
-                event(store, &self.main, GitMove::Stash, entry.time, &entry.message);
+                event(store, &self.main, STASH, entry.time, &entry.message);
             }
         }
     }
@@ -91,27 +99,60 @@ impl Repository {
         let diff = Diff::between(store, &self.objects, base.map(|it| it.tree).as_slice(), tree);
         diff.changes.into_iter().map(|change| change.path).collect()
     }
-}
 
-fn kind(message: &str) -> Option<GitMove> {
-    match message.split_once(": ")?.0 {
-        "reset" => Some(GitMove::Reset),
-        "checkout" => Some(GitMove::Checkout),
-        // The words before these are the command as typed: `rebase -i`, `pull --rebase`.
-        command if command.ends_with("(start)") || command.ends_with("(abort)") => {
-            Some(GitMove::Rebase)
+    /// The paths that our branch had changed, and of which a merge kept only the other side.
+    fn given_up(&self, store: Reporter, ours: &Commit, merge: &Commit) -> HashSet<Vec<u8>> {
+        let changed = |from: Oid, to: Oid| -> HashSet<_> {
+            let diff = Diff::between(store, &self.objects, &[from], to);
+            diff.changes.into_iter().map(|change| change.path).collect()
+        };
+        let theirs = merge.parents.get(1).and_then(|&id| Commit::read(store, &self.objects, id));
+        let fork = theirs.as_ref().and_then(|theirs| self.fork(store, [ours.id, theirs.id]));
+        let Some((theirs, fork)) = theirs.zip(fork) else { return HashSet::new() };
+        &changed(fork.tree, ours.tree) - &changed(theirs.tree, merge.tree)
+    }
+
+    /// The newest commit that both of these lead to.
+    fn fork(&self, store: Reporter, tips: [Oid; 2]) -> Option<Commit> {
+        let mut newest_last = BTreeMap::new();
+        let mut met = vec![(tips[0], [true, false]), (tips[1], [false, true])];
+        for _ in 0..FORK_DISTANCE {
+            for (id, [ours, theirs]) in met.drain(..) {
+                let commit = Commit::read(store, &self.objects, id)?;
+                let (_, sides) =
+                    newest_last.entry((commit.time, id)).or_insert((commit, [false; 2]));
+                *sides = [sides[0] || ours, sides[1] || theirs];
+            }
+            match newest_last.pop_last()?.1 {
+                (commit, [true, true]) => return Some(commit),
+                (commit, sides) => met.extend(commit.parents.iter().map(|&id| (id, sides))),
+            }
         }
-        _ => None,
+        None
     }
 }
 
-fn event(store: Reporter, checkout: &Checkout, kind: GitMove, time: Timestamp, message: &str) {
+/// What a switch, a rebase or a merge takes away is safe in a commit.
+fn kind(message: &str) -> Option<(GitMove, Effect)> {
+    // The words before the colon are the command as typed: `rebase -i`, `pull --rebase`.
+    Some(match message.split_once(": ")?.0 {
+        "reset" => (GitMove::Reset, Effect::Discards),
+        "checkout" => (GitMove::Checkout, Effect::Switches),
+        "commit (merge)" => (GitMove::Merge, Effect::Switches),
+        command if command.ends_with("(start)") => (GitMove::Rebase, Effect::Switches),
+        command if command.ends_with("(abort)") => (GitMove::Rebase, Effect::Discards),
+        _ => return None,
+    })
+}
+
+fn event(
+    store: Reporter,
+    checkout: &Checkout,
+    (kind, effect): (GitMove, Effect),
+    time: Timestamp,
+    message: &str,
+) {
     let Some(folder) = checkout.root.folder() else { return };
-    // What a switch or a rebase takes away is safe in a commit.
-    let effect = match kind {
-        GitMove::Reset | GitMove::Stash => Effect::Discards,
-        GitMove::Checkout | GitMove::Rebase => Effect::Switches,
-    };
     let event = Event::new(time, "git", Action::Git(kind, message.into()));
-    store.event(event.reaching([effect.on(folder.to_owned())]));
+    store.event(event.reaching([effect.on(folder.to_owned()).among(Among::Tracked)]));
 }

@@ -15,6 +15,7 @@ use crate::sources::Reporter;
 use crate::timeline::Trouble;
 
 const MAX_NAME_DEPTH: usize = 32;
+const GITS_OWN: [&str; 4] = ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/original/"];
 
 #[derive(Default)]
 pub struct Refs {
@@ -69,6 +70,16 @@ impl Refs {
 
     pub fn log(&self, name: &str) -> &[LogEntry] {
         self.logs.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// What agents and editors point their own refs at when they record the work tree.
+    pub fn checkpoints(&self) -> impl Iterator<Item = Oid> {
+        let is_checkpoint = |name: &str| {
+            let is_gits = GITS_OWN.iter().any(|prefix| name.starts_with(prefix));
+            !is_gits && ["checkpoint", "snapshot", "refs/cline/"].iter().any(|it| name.contains(it))
+        };
+        let named = self.pointers.iter().filter(move |(name, _)| is_checkpoint(name));
+        named.filter_map(|(_, pointer)| pointer.id())
     }
 
     /// What the refs whose names start with `prefix` point at.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use git2::Oid;
+use git2::{ObjectType, Oid};
 use hashbrown::{HashMap, HashSet};
 
 use super::ancestry::Ancestry;
@@ -120,6 +120,25 @@ impl Repository {
         }
     }
 
+    /// Reports the checkpoints that are bare trees. Each is as old as its object.
+    pub fn report_checkpoint_trees(&mut self, store: Reporter, checkpoints: &[Oid]) {
+        let is_tree = |id: &Oid| self.objects.kind(store, *id) == Some(ObjectType::Tree);
+        let trees: HashSet<_> = checkpoints.iter().copied().filter(is_tree).collect();
+        if trees.is_empty() {
+            return;
+        }
+        let (objects, is_wanted) = (&self.objects, |id| trees.contains(&id));
+        let packed =
+            objects.packs.iter().flat_map(|it| it.objects(store, objects.format, is_wanted));
+        let head = self.main.head.as_ref().map(|head| head.tree);
+        for tree in objects.loose(is_wanted).into_iter().chain(packed) {
+            let diff = Diff::between(store, objects, head.as_slice(), tree.id);
+            let want = |file| self.main.want(file, tree.time, CopyKind::OnDisk);
+            self.blobs.report(store, diff.written().map(want));
+            self.named.extend(diff.ids());
+        }
+    }
+
     /// Reports blobs that nothing names: staged once, and replaced or reset before any commit.
     pub fn report_nameless(&mut self, store: Reporter, mut blobs: Vec<Dated>) {
         blobs.retain(|blob| !is_hash_of(blob.id, &[b"blob 0\0"]) && self.named.insert(blob.id));
@@ -164,7 +183,8 @@ impl Clue for InWorkTrees {
 fn made_in_linked(main: &Arc<Checkout>, all: &[Arc<Checkout>]) -> HashMap<Oid, Arc<Checkout>> {
     let linked = all.iter().filter(|checkout| !Arc::ptr_eq(checkout, main));
     let made = linked.flat_map(|checkout| {
-        let commits = checkout.log.iter().filter(|entry| entry.message.starts_with("commit"));
+        let commits =
+            checkout.log.entries.iter().filter(|entry| entry.message.starts_with("commit"));
         commits.map(|entry| (entry.new, checkout.clone()))
     });
     made.collect()

@@ -56,7 +56,7 @@ fn a_history_that_outlived_its_cache_names_no_bytes() {
 fn a_deleted_tree_is_one_event_and_a_moved_file_is_no_loss() {
     let sample = Sample::open("jetbrains-2025");
     let (timeline, shop) = (sample.scan(), sample.home.path("shop"));
-    let losses = timeline::losses(&timeline, &sample.host);
+    let losses = timeline.sure_losses(&sample.host);
     let loss = |path: &str| losses.iter().find(|loss| loss.path == Some(shop.join(path)));
 
     let cause = loss("importer/core/Engine.py").unwrap().cause.as_ref().unwrap();

@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::known::distinct_paths;
+use super::respell::respell;
 use crate::host::fold_case;
-use crate::timeline::{Fact, Findings, Name, Seen, Sighting, Target};
+use crate::timeline::Findings;
 
 /// Gives every path the case that the disk has or, where the file is gone, that another store has.
 pub fn unify_case(findings: &mut Findings) {
@@ -16,34 +16,7 @@ pub fn unify_case(findings: &mut Findings) {
     if respelled.is_empty() {
         return;
     }
-    let respell = |path: &mut PathBuf| {
-        if let Some(better) = respelled.get(path.as_os_str()) {
-            path.clone_from(better);
-        }
-    };
-    for seen in &mut findings.seen {
-        if let Name::Path(path) = &seen.sighting.name
-            && let Some(better) = respelled.get(path.as_os_str())
-        {
-            let sighting = Sighting { name: better.clone().into(), ..seen.sighting.clone() };
-            *seen = Arc::new(Seen { store: seen.store, content: seen.content.clone(), sighting });
-        }
-    }
-    for trace in findings.traces.iter_mut().map(Arc::make_mut) {
-        respell(&mut trace.path);
-        if let Fact::MovedTo(to) = &mut trace.fact {
-            respell(to);
-        }
-    }
-    // A rename that changed only the case has moved nothing.
-    findings.traces.retain(|trace| !matches!(&trace.fact, Fact::MovedTo(to) if *to == trace.path));
-    for event in findings.events.iter_mut().map(Arc::make_mut) {
-        for reach in &mut event.reach {
-            if let Target::Path(path) = &mut reach.target {
-                respell(path);
-            }
-        }
-    }
+    respell(findings, |path, _| respelled.get(path.as_os_str()).cloned());
 }
 
 fn respellings(findings: &Findings) -> HashMap<OsString, PathBuf> {

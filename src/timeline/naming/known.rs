@@ -67,7 +67,7 @@ pub(super) fn distinct_paths(findings: &Findings) -> impl Iterator<Item = &Path>
     paths.into_iter().map(Path::new)
 }
 
-fn mentioned(findings: &Findings) -> impl Iterator<Item = &Path> {
+pub(super) fn mentioned(findings: &Findings) -> impl Iterator<Item = &Path> {
     let sighted = findings.seen.iter().filter_map(|seen| match &seen.sighting.name {
         Name::Path(path) => Some(path),
         _ => None,

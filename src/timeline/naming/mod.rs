@@ -5,6 +5,8 @@
 
 mod case;
 mod known;
+mod links;
+mod respell;
 mod similar;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use hashbrown::HashMap;
 
 pub(super) use case::unify_case;
 pub use known::KnownPaths;
+pub(super) use links::unify_links;
 
 use super::{Fidelity, Findings, Name, Seen};
 use crate::content::{Content, Digest};

@@ -107,6 +107,28 @@ impl App {
         self
     }
 
+    /// Moves down to the row that has this text.
+    fn select(&mut self, text: &str) -> &mut Self {
+        let is_selected =
+            |row: &str| row.split('│').any(|it| it.starts_with('▶') && it.contains(text));
+        for _ in 0..self.state.list.items.len() {
+            if self.screen().lines().any(is_selected) {
+                return self;
+            }
+            self.press(KeyCode::Down);
+        }
+        panic!("no {text} on:\n{}", self.screen())
+    }
+
+    /// In the Timeline, goes to the newest step of a prompt.
+    fn open_step(&mut self, prompt: &str) -> &mut Self {
+        self.press(KeyCode::Right)
+            .press(KeyCode::Down)
+            .select(prompt)
+            .press(KeyCode::Right)
+            .press(KeyCode::Down)
+    }
+
     fn number(&self) -> String {
         let Some(Dialog::Review(review)) = &self.state.dialog else {
             panic!("no plan on:\n{}", self.screen())

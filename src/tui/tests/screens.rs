@@ -9,7 +9,7 @@ use super::{App, LARGE, SMALL};
 #[test]
 fn the_first_screen_shows_what_was_lost() {
     assert_snapshot!("lost_80x24", App::on_demo(SMALL).screen());
-    assert_snapshot!("lost_140x40", App::on_demo(LARGE).press(KeyCode::End).screen());
+    assert_snapshot!("lost_140x40", App::on_demo(LARGE).select("plan.md").screen());
 }
 
 #[test]
@@ -19,8 +19,10 @@ fn korean_text_is_found_and_keeps_the_columns_straight() {
 }
 
 #[test]
-fn the_timeline_has_events_among_its_versions() {
-    assert_snapshot!("timeline_140x40", App::on_demo(LARGE).press(KeyCode::Tab).screen());
+fn the_timeline_is_a_tree_of_sessions_prompts_and_steps() {
+    let mut app = App::on_demo(LARGE);
+    app.press(KeyCode::Tab).open_step("better title").press(KeyCode::Right);
+    assert_snapshot!("timeline_140x40", app.screen());
 }
 
 #[test]

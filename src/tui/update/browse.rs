@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use crossterm::event::{KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::Turn;
+use super::turn::Turn;
 use crate::tui::dialog::{Dialog, Order};
-use crate::tui::keys::{self, Command, Step};
-use crate::tui::list::Anchor;
+use crate::tui::keys::{self, Command, Motion};
 use crate::tui::message::{Effect, Job};
 use crate::tui::state::{Detail, Focus, Notice, View};
 use crate::tui::views::{Areas, Spot};
@@ -23,7 +22,7 @@ impl Turn<'_> {
         self.state.notice = None;
         let (input, in_list) = (&self.state.search.input, self.state.focus == Focus::List);
         let moves_cursor = match Command::of(key) {
-            Some(Command::OutOfDiff) => in_list,
+            Some(Command::OutOfDiff) => in_list && !input.value().is_empty(),
             Some(Command::IntoDiff) => in_list && input.cursor() < input.value().chars().count(),
             Some(_) => false,
             None => true,
@@ -47,7 +46,7 @@ impl Turn<'_> {
         };
         match spot {
             _ if self.state.dialog.is_some() => {
-                self.dialog_command(Command::Move(if turn < 0 { Step::Up } else { Step::Down }))
+                self.dialog_command(Command::Move(if turn < 0 { Motion::Up } else { Motion::Down }))
             }
             Some(Spot::Detail) => self.scroll(turn * WHEEL_LINES),
             _ => self.step(turn),
@@ -78,6 +77,10 @@ impl Turn<'_> {
                 let page = Areas::of(state).list_height();
                 self.step(step.distance(page));
             }
+            Command::IntoDiff if state.focus == Focus::List && state.can_open_row() => {
+                self.toggle_row()
+            }
+            Command::OutOfDiff if state.focus == Focus::List => self.close_row(),
             Command::IntoDiff => {
                 state.focus = Focus::Detail;
                 self.step(0);
@@ -96,7 +99,7 @@ impl Turn<'_> {
             Command::Compare => {
                 state.pinned = state.list.version().filter(|_| state.pinned.is_none()).cloned();
             }
-            Command::History => self.show_history(),
+            Command::History => self.show_story(),
             Command::Tick => self.tick(),
             Command::Copy => self.copy(),
             Command::Restore => self.restore(),
@@ -113,11 +116,13 @@ impl Turn<'_> {
             Command::Help => self.open(Dialog::Help),
             Command::Back => self.back(),
             Command::Quit => self.effects.push(Effect::Quit),
-            Command::Dismiss => {}
+            Command::Dismiss => self.dismiss(),
+            Command::UndoStep => self.undo_selection(),
+            Command::View => self.effects.extend(state.list.version().cloned().map(Effect::View)),
         }
     }
 
-    pub(super) fn scroll_by(&mut self, step: Step) {
+    pub(super) fn scroll_by(&mut self, step: Motion) {
         let page = Areas::of(self.state).page_height(self.state);
         self.scroll(step.distance(page));
     }
@@ -131,13 +136,14 @@ impl Turn<'_> {
     /// Moves the selection, which from now on is the user's own.
     pub(super) fn step(&mut self, distance: isize) {
         let state = &mut *self.state;
-        state.list.step(distance);
+        state.list.move_by(distance);
         state.chosen[state.view as usize] = state.list.anchor();
         state.scroll = 0;
     }
 
-    fn step_hunk(&mut self, distance: isize) {
-        let is_arriving = std::mem::replace(&mut self.state.focus, Focus::Detail) == Focus::List;
+    pub(super) fn step_hunk(&mut self, distance: isize) {
+        let is_arriving = self.state.dialog.is_none()
+            && std::mem::replace(&mut self.state.focus, Focus::Detail) == Focus::List;
         self.step(0);
         self.with_preview(|preview, size| {
             preview.go_to_hunk(
@@ -150,21 +156,8 @@ impl Turn<'_> {
     fn show_view(&mut self, view: View) {
         (self.state.view, self.state.focus, self.state.scroll) = (view, Focus::List, 0);
         self.state.search.came_from = None;
+        self.state.story = None;
         self.rebuild_list();
-    }
-
-    fn show_history(&mut self) {
-        let Some((id, Some(path))) =
-            self.state.list.version().map(|it| (it.id, it.likely_paths().next()))
-        else {
-            return;
-        };
-        let path = self.state.words.path(path);
-        self.step(0);
-        self.state.search.came_from.get_or_insert(self.state.view);
-        self.state.view = View::Timeline;
-        self.search_for(&path);
-        self.state.chosen[View::Timeline as usize] = Some(Anchor::Version(id));
     }
 
     fn tick(&mut self) {
@@ -183,7 +176,7 @@ impl Turn<'_> {
         self.step(1);
     }
 
-    fn tick_hunk(&mut self) {
+    pub(super) fn tick_hunk(&mut self) {
         let has_hunks =
             self.state.preview().is_some_and(|it| !it.is_document && !it.diff.hunks.is_empty());
         if let (true, Detail::Diff(preview)) = (has_hunks, &mut self.state.detail)
@@ -221,6 +214,8 @@ impl Turn<'_> {
             state.focus = Focus::List;
         } else if state.pinned.is_some() {
             state.pinned = None;
+        } else if state.story.is_some() {
+            self.leave_story();
         } else if !state.search.input.value().is_empty() {
             self.search_for("");
         } else if !state.ticked.is_empty() {

@@ -5,10 +5,11 @@ use std::path::Path;
 use crossterm::event::KeyEvent;
 use tui_input::{Input, InputRequest};
 
-use super::{Turn, insert};
+use super::turn::{Turn, insert};
+use crate::content::Content;
 use crate::restore::{Consent, Plan, Refusal};
 use crate::tui::dialog::{Dialog, Order, Place, PlaceFor, Report, Review, Working};
-use crate::tui::keys::{self, Command, Step};
+use crate::tui::keys::{self, Command, Motion};
 use crate::tui::message::{Effect, Job};
 use crate::tui::state::Focus;
 use crate::tui::views::Areas;
@@ -26,7 +27,7 @@ impl Turn<'_> {
             }
             (_, _, Some(command)) => self.dialog_command(command),
             (Some(Dialog::Review(review)), Some(request), _) if !is_type_ahead => match request {
-                InputRequest::InsertChar(' ') => review.toggle_row(),
+                InputRequest::InsertChar(' ') => self.dialog_command(Command::Tick),
                 InputRequest::InsertChar(digit)
                     if digit.is_numeric() && review.typed.chars().count() < DIGITS =>
                 {
@@ -93,12 +94,19 @@ impl Turn<'_> {
                 // Past the last row lie the files that have no copy.
                 let is_past_rows = review.row == last
                     && (row > last || self.state.scroll > 0)
-                    && step != Step::First;
+                    && step != Motion::First;
                 if is_past_rows {
                     self.scroll_by(step);
                 } else {
                     (review.row, self.state.scroll) = (row.min(last), 0);
                 }
+            }
+            Command::IntoDiff | Command::Restore
+                if review.has_conflict_here()
+                    && review.typed.is_empty()
+                    && review.choice.selected == 0 =>
+            {
+                review.shows_diff = true;
             }
             Command::IntoDiff | Command::NextView if has_buttons => review.choice.step(true),
             Command::OutOfDiff | Command::PreviousView => review.choice.step(false),
@@ -124,9 +132,25 @@ impl Turn<'_> {
     }
 
     fn diff_command(&mut self, command: Command) {
+        let preview = self.state.preview().filter(|preview| !preview.ticked.is_empty());
+        let picked = preview.map(|preview| preview.diff.with_hunks(&preview.ticked));
         let Some(Dialog::Review(review)) = &mut self.state.dialog else { return };
         match command {
             Command::Move(step) => self.scroll_by(step),
+            Command::Tick if review.is_picking() => self.tick_hunk(),
+            Command::NextChange => self.step_hunk(1),
+            Command::PreviousChange => self.step_hunk(-1),
+            Command::RestoreFolder if review.has_conflict_here() => {
+                review.toggle_row();
+                review.shows_diff = false;
+            }
+            Command::Restore if let Some(picked) = picked => {
+                review.shows_diff = false;
+                match picked {
+                    Some(result) => review.pick_changes(Content::from_bytes(result)),
+                    None => review.problem = Some(say!(self.state.words, "changes-encoding")),
+                }
+            }
             Command::Back | Command::OutOfDiff | Command::Document | Command::Restore => {
                 review.shows_diff = false
             }
@@ -189,7 +213,11 @@ impl Turn<'_> {
                 self.work(Job::Save(order.clone(), path), say!(self.state.words, "working-saving"))
             }
             PlaceFor::Restoring(version) => self.plan(Order::Version(version.clone(), path)),
-            PlaceFor::Folder(time) => self.plan(Order::Folder(path, *time)),
+            PlaceFor::Folder(Some(time)) => self.plan(Order::FolderAt(path, *time)),
+            PlaceFor::Folder(None) => {
+                let losses = self.state.picture.losses().filter(|it| !self.state.is_dismissed(it));
+                self.plan(Order::Folder(path, losses.cloned().collect()));
+            }
         }
     }
 
@@ -249,7 +277,7 @@ impl Turn<'_> {
     }
 }
 
-fn suggest(place: &mut Place, step: Step) {
+fn suggest(place: &mut Place, step: Motion) {
     let current = place.suggestions.iter().position(|suggestion| suggestion == place.input.value());
     let next = current.map_or(0, |current| current.saturating_add_signed(step.distance(1)));
     if let Some(suggestion) = place.suggestions.get(next) {

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use super::Turn;
+use super::turn::Turn;
 use crate::content::Content;
 use crate::timeline::{Sighting, Version};
-use crate::tui::dialog::{Dialog, Review};
+use crate::tui::dialog::{Dialog, Review, Watch};
 use crate::tui::list::Item;
-use crate::tui::message::{Effect, Watch};
+use crate::tui::message::Effect;
 use crate::tui::preview::Subject;
 use crate::tui::rows;
-use crate::tui::state::{Detail, State, View, Wanted};
+use crate::tui::state::{Detail, State, View, Wanted, WantedStep};
 use crate::tui::views::Areas;
+use crate::words::say;
 use crate::writers::Survey;
 
 impl Turn<'_> {
@@ -69,6 +70,13 @@ impl Turn<'_> {
     }
 
     pub(super) fn show_detail(&mut self, detail: Detail) {
+        if let Detail::Step(diff) = &detail {
+            let counts = diff
+                .files
+                .iter()
+                .filter_map(|it| Some(((diff.step.clone(), it.place), it.counts?)));
+            self.state.line_counts.extend(counts);
+        }
         self.state.detail = detail;
         self.state.awaits_detail = false;
         self.with_preview(|preview, size| preview.open_at_match(size));
@@ -114,6 +122,13 @@ fn wanted(state: &State) -> Option<Wanted> {
         return planned_subject(state, review).map(|subject| Wanted::Diff(subject.into()));
     }
     let list = &state.list;
+    match (list.item(), list.step()) {
+        (Some(Item::Passage(lost)), _) => {
+            return Some(Wanted::Diff(Subject::plain(lost.result.clone()).into()));
+        }
+        (Some(Item::File { .. }), _) | (_, None) => {}
+        (_, Some((step, file))) => return Some(Wanted::Step(WantedStep(step.clone(), file))),
+    }
     let Some(version) = list.version() else {
         let is_empty = list.items.is_empty() && state.view.is_searched() && state.is_settled();
         // Someone who has just got everything back needs no advice on undelete tools.
@@ -127,7 +142,15 @@ fn wanted(state: &State) -> Option<Wanted> {
     };
     let base = state.pinned.clone().filter(|base| base.id != version.id);
     let stores = state.words.stores_of(&list.picture.timeline, version);
-    Some(Wanted::Diff(Subject { version: version.clone(), stores, base, line }.into()))
+    let loss = list.loss().filter(|_| base.is_none());
+    let damage = loss.map(|loss| loss.damage.clone()).unwrap_or_default();
+    let remarks =
+        loss.into_iter().flat_map(|it| [Some(state.words.reason(it)), state.words.outdated(it)]);
+    let (version, remarks) = (
+        loss.map_or_else(|| version.clone(), |it| version.at(it.path.as_deref())),
+        remarks.flatten().collect(),
+    );
+    Some(Wanted::Diff(Subject { version, stores, base, line, damage, remarks }.into()))
 }
 
 /// What the plan would do to the file under the cursor.
@@ -145,10 +168,11 @@ fn planned_subject(state: &State, review: &Review) -> Option<Subject> {
             row.time.or(review.plan.restored_at()).unwrap_or(state.now),
         )
     };
-    Some(Subject {
-        version: Version::unlisted(row.path.clone(), content, sighting),
-        stores: String::new(),
-        base: None,
-        line: None,
-    })
+    let advice = match (review.has_conflict_here(), review.is_picking()) {
+        (true, true) => Some(say!(state.words, "pick-advice")),
+        (true, false) => Some(say!(state.words, "pick-side-advice")),
+        (false, _) => None,
+    };
+    let version = Version::unlisted(row.path.clone(), content, sighting);
+    Some(Subject { remarks: Vec::from_iter(advice), ..Subject::plain(version) })
 }

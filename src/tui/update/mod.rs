@@ -5,23 +5,19 @@ mod dialog;
 mod follow;
 mod order;
 mod search;
+mod tree;
+mod turn;
 
 use std::sync::Arc;
 
 use crossterm::event::{Event, KeyEventKind};
 use ratatui::layout::Size;
 
+use self::turn::Turn;
 use super::dialog::{Choice, Dialog};
 use super::keys::Command;
-use super::message::{Effect, Message, Watch};
+use super::message::{Effect, Message};
 use super::state::{Detail, State};
-use super::views::Areas;
-
-/// The state, and the effects that the message at hand has led to so far.
-struct Turn<'s> {
-    state: &'s mut State,
-    effects: Vec<Effect>,
-}
 
 pub fn start(state: &mut State, search: &str) -> Vec<Effect> {
     let mut turn = Turn { state, effects: vec![Effect::Scan] };
@@ -51,6 +47,7 @@ impl Turn<'_> {
             Message::Scanned(picture) => {
                 state.is_scanning = !picture.complete;
                 state.picture = picture;
+                self.request_passages();
                 self.search_again();
             }
             Message::Searched(results) if results.number == state.search.number => {
@@ -74,6 +71,7 @@ impl Turn<'_> {
                 }
             }
             Message::Surveyed(watch, survey) => self.surveyed(&watch, survey),
+            Message::Passages(path, passages) => self.show_passages(&path, passages),
             Message::Notice(notice) => state.notice = Some(notice),
             Message::Interrupted(restore) => {
                 state
@@ -108,45 +106,4 @@ impl Turn<'_> {
             Event::FocusGained | Event::FocusLost => {}
         }
     }
-
-    fn watch(&self) -> Watch {
-        match (&self.state.dialog, &self.state.watched) {
-            (Some(Dialog::Review(review)), _) => review.watch(),
-            (_, file) => Watch::Place(file.as_ref().unwrap_or(&self.state.host.cwd).clone()),
-        }
-    }
-
-    /// Scrolls the diff or, where there is none, the text in view.
-    fn scroll(&mut self, distance: isize) {
-        let areas = Areas::of(self.state);
-        if self.state.shows_diff() {
-            self.with_preview(|preview, size| preview.scroll(distance, size));
-        } else {
-            self.state.scroll =
-                self.state.scroll.saturating_add_signed(distance).min(areas.overflow(self.state));
-        }
-    }
-
-    fn with_preview(&mut self, act: impl FnOnce(&mut super::preview::Preview, Size)) {
-        let Detail::Diff(preview) = &self.state.detail else { return };
-        let size = Areas::of(self.state).diff_size(self.state, preview);
-        if let Detail::Diff(preview) = &mut self.state.detail {
-            act(preview, size);
-        }
-    }
-}
-
-/// Pasted text as one line that is safe to draw.
-fn one_line(pasted: &str) -> String {
-    let words =
-        pasted.trim_matches(['\r', '\n']).split(char::is_control).filter(|part| !part.is_empty());
-    crate::text::printable(&words.collect::<Vec<_>>().join(" ")).into_owned()
-}
-
-fn insert(input: &mut tui_input::Input, pasted: &str) {
-    let cursor =
-        input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at);
-    let before = format!("{}{}", &input.value()[..cursor], one_line(pasted));
-    *input = tui_input::Input::new(format!("{before}{}", &input.value()[cursor..]))
-        .with_cursor(before.chars().count());
 }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use tui_input::Input;
 
-use super::Turn;
+use super::turn::Turn;
 use crate::content::Content;
+use crate::history::{Loss, Work};
 use crate::timeline::{Fidelity, Version};
 use crate::tui::dialog::{Choice, Dialog, Order, Place, PlaceFor, Working};
 use crate::tui::list::Item;
 use crate::tui::message::{Effect, Job};
+use crate::tui::outline::GroupKind;
 use crate::tui::preview::Preview;
 use crate::tui::state::{Notice, State};
 use crate::words::say;
@@ -18,9 +20,15 @@ impl Turn<'_> {
     pub(super) fn restore(&mut self) {
         self.step(0);
         let state = &mut *self.state;
-        if let Some(Item::Session(session)) = state.list.item() {
-            let dialog = Dialog::Stop(session.clone(), Choice::among(2, state.now));
-            return self.open(dialog);
+        match state.list.item().filter(|_| state.tick_count() == 0) {
+            Some(Item::Session(session)) => {
+                let dialog = Dialog::Stop(session.clone(), Choice::among(2, state.now));
+                return self.open(dialog);
+            }
+            Some(Item::Fold(..) | Item::Group { .. }) => return self.toggle_row(),
+            Some(Item::Step { .. } | Item::Change { .. }) => return self.undo_selection(),
+            Some(Item::File { .. }) => return self.show_story(),
+            _ => {}
         }
         match order(state) {
             Ok(Order::Version(version, path)) if !path.is_absolute() => {
@@ -35,20 +43,38 @@ impl Turn<'_> {
         }
     }
 
-    /// In the timeline, a folder is restored as it was at the selected moment.
+    pub(super) fn undo_selection(&mut self) {
+        self.step(0);
+        let list = &self.state.list;
+        let work = match (list.group(), list.step()) {
+            (Some(group), _) if !matches!(group.kind, GroupKind::Day) => {
+                list.picture.steps.work(&group.id, &list.picture.timeline)
+            }
+            (_, Some((step, file))) => Work::of_step(step, file),
+            _ => {
+                return self.state.notice =
+                    Some(Notice::Problem(say!(self.state.words, "undo-needs-step")));
+            }
+        };
+        self.plan(Order::Work(work));
+    }
+
+    /// In the timeline, a folder is restored as it was at the selected version, or before the step.
     pub(super) fn restore_folder(&mut self) {
         let (state, list) = (&*self.state, &self.state.list);
         let (inside, time) = match list.item() {
-            Some(Item::Event(event)) => {
-                let event = &list.picture.timeline.events[*event];
-                (event.targets().next().map(|target| target.base()), Some(event.time))
-            }
+            _ if let Some((step, file)) = list.step() => (
+                step.files.get(file.unwrap_or(0)).map(|it| it.path.as_path()),
+                Some(step.just_before()),
+            ),
             Some(Item::Version(_)) => (
                 list.version().and_then(|it| it.path.as_deref()),
                 list.version().map(Version::time),
             ),
             _ => (
-                list.loss().or_else(|| list.incident()?.1.first()).and_then(|loss| loss.place()),
+                list.loss()
+                    .or_else(|| list.incident()?.losses.first())
+                    .and_then(|loss| loss.place()),
                 None,
             ),
         };
@@ -65,6 +91,12 @@ impl Turn<'_> {
 
     pub(super) fn save(&mut self) {
         match order(self.state) {
+            Ok(Order::Losses(_)) if let Some(copy) = self.state.list.version() => {
+                self.ask_where_to_save(Order::Version(
+                    copy.clone(),
+                    copy.path.clone().unwrap_or_default(),
+                ));
+            }
             Ok(order) => self.ask_where_to_save(order),
             Err(problem) => self.state.notice = problem.map(Notice::Problem),
         }
@@ -111,15 +143,30 @@ fn order(state: &State) -> Result<Order, Option<String>> {
     if !state.ticked.is_empty() {
         return Ok(Order::Versions(state.ticked.clone()));
     }
-    match (state.list.version(), state.list.incident()) {
-        (Some(version), _) => {
+    let list = &state.list;
+    let kept = |losses: &[Loss]| {
+        Vec::from_iter(losses.iter().filter(|it| !state.is_dismissed(it)).cloned())
+    };
+    match (list.item(), list.version(), list.incident()) {
+        (Some(Item::Passage(lost)), ..) => Ok(Order::Changes {
+            version: lost.result.clone(),
+            path: lost.result.path.clone().unwrap_or_default(),
+            base: Some(lost.passage.today.content.digest()),
+            result: lost.result.content.clone(),
+        }),
+        _ if let Some(loss) =
+            list.loss().filter(|it| it.path.is_some() && !it.damage.is_empty()) =>
+        {
+            Ok(Order::Losses(vec![loss.clone()]))
+        }
+        (_, Some(version), _) => {
             Ok(Order::Version(version.clone(), version.path.clone().unwrap_or_default()))
         }
-        (None, Some((_, losses))) if losses.iter().any(|loss| loss.copy.is_some()) => {
-            Ok(Order::Losses(losses.to_vec()))
+        (.., Some(incident)) if incident.losses.iter().any(|loss| loss.copy.is_some()) => {
+            Ok(Order::Losses(kept(&incident.losses)))
         }
-        (None, Some(_)) => Err(Some(say!(state.words, "order-no-copies"))),
-        (None, None) => Err(state.list.loss().map(|_| say!(state.words, "order-no-copies"))),
+        (.., Some(_)) => Err(Some(say!(state.words, "order-no-copies"))),
+        (.., None) => Err(list.loss().map(|_| say!(state.words, "order-no-copies"))),
     }
 }
 

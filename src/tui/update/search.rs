@@ -2,7 +2,7 @@
 
 use tui_input::{Input, InputRequest};
 
-use super::{Turn, insert, one_line};
+use super::turn::{Turn, insert, one_line};
 use crate::search::Query;
 use crate::tui::message::Effect;
 use crate::tui::state::{Focus, View};
@@ -28,7 +28,7 @@ impl Turn<'_> {
         let state = &mut *self.state;
         let was_on = state.search.is_on();
         state.search.query = Query::new(state.search.input.value(), &state.host);
-        state.focus = Focus::List;
+        (state.focus, state.story) = (Focus::List, None);
         state.chosen[View::Timeline as usize] = None;
         if !state.search.is_on() {
             state.view = state.search.came_from.take().unwrap_or(state.view);

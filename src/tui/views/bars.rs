@@ -11,7 +11,8 @@ use unicode_width::UnicodeWidthStr;
 use crate::tui::fit;
 use crate::tui::keys::Command;
 use crate::tui::list::Item;
-use crate::tui::state::{Detail, Focus, Notice, State};
+use crate::tui::outline::GroupKind;
+use crate::tui::state::{Detail, Focus, Notice, State, View};
 use crate::words::say;
 use crate::writers::Blocker;
 
@@ -89,15 +90,22 @@ pub fn banner(state: &State, width: usize) -> Vec<Line<'static>> {
     let (words, theme) = (&state.words, state.theme);
     let busy =
         state.survey.blockers.iter().find(|blocker| matches!(blocker, Blocker::Agent { .. }));
+    let first = state.picture.incidents.first().filter(|incident| incident.is_sure());
+    let is_by_agent = first.and_then(|it| it.cause.as_ref()).is_some_and(|it| it.session.is_some());
     let (mark, text, style) = match (&state.notice, busy) {
         (Some(Notice::Done(text)), _) => (" ✓ ", text.clone(), theme.good()),
         (Some(Notice::Problem(text)), _) => (" ! ", text.clone(), theme.caution()),
         (None, Some(busy)) => {
-            (" ⚠ ", format!("{} {}", words.blocker(busy), words.cure(busy)), theme.caution())
+            let advice = [words.blocker(busy), words.cure(busy), say!(words, "banner-no-rewind")];
+            (" ⚠ ", advice.join(" "), theme.caution())
         }
         (None, None) if let Some(base) = &state.pinned => {
             let (name, time) = (words.version_name(base), words.when(base.time(), state.now));
             (" ⇄ ", say!(words, "banner-comparing", name = name, time = time), theme.accent())
+        }
+        (None, None) if let Some(tip) = &state.tip => (" › ", tip.clone(), theme.accent()),
+        (None, None) if is_by_agent && state.view == View::Lost && !state.has_written => {
+            (" ! ", say!(words, "banner-no-rewind"), theme.caution())
         }
         (None, None) => return Vec::new(),
     };
@@ -130,7 +138,7 @@ fn possible(state: &State) -> Vec<(Command, &'static str)> {
     let has_copies = state
         .list
         .incident()
-        .is_some_and(|(_, losses)| losses.iter().any(|loss| loss.copy.is_some()));
+        .is_some_and(|incident| incident.losses.iter().any(|loss| loss.copy.is_some()));
     let (in_diff, is_document) = match &state.detail {
         Detail::Diff(preview) => (state.focus == Focus::Detail, preview.is_document),
         _ => (false, false),
@@ -138,12 +146,24 @@ fn possible(state: &State) -> Vec<(Command, &'static str)> {
     let enter = match state.list.item() {
         Some(Item::Session(_)) => Some("hint-stop"),
         _ if state.tick_count() > 0 => Some("hint-restore-ticked"),
+        Some(Item::Fold(..) | Item::Group { .. }) if state.can_open_row() => Some("hint-open"),
+        Some(Item::Fold(..) | Item::Group { .. }) => Some("hint-close"),
+        Some(Item::Step { .. } | Item::Change { .. }) => Some("hint-undo-step"),
+        Some(Item::File { .. }) => Some("hint-history"),
+        Some(Item::Passage(_)) => Some("hint-bring-back"),
         _ if has_copies => Some("hint-restore-all"),
         _ => has_copy.then_some("hint-restore"),
     };
     let in_list = state.focus == Focus::List;
+    let can_undo_all = state.list.group().is_some_and(|it| !matches!(it.kind, GroupKind::Day));
+    let is_step = in_list && matches!(state.list.item(), Some(Item::Step { .. }));
     let candidates = [
         (Command::Restore, enter),
+        (Command::UndoStep, can_undo_all.then_some("hint-undo-all")),
+        (
+            Command::IntoDiff,
+            is_step.then_some(if state.can_open_row() { "hint-files" } else { "hint-read" }),
+        ),
         (Command::Tick, (in_diff && !is_document).then_some("hint-tick-change")),
         (Command::NextChange, (in_diff && !is_document).then_some("hint-next-change")),
         (Command::Save, (has_copy || has_copies).then_some("hint-save")),
@@ -159,6 +179,8 @@ fn possible(state: &State) -> Vec<(Command, &'static str)> {
         ),
         (Command::RestoreFolder, (in_list && has_copy).then_some("hint-folder")),
         (Command::History, (in_list && has_copy).then_some("hint-history")),
+        (Command::Dismiss, state.list.loss().map(|_| "hint-hide")),
+        (Command::View, has_copy.then_some("hint-open")),
         (Command::Copy, has_copy.then_some("hint-copy")),
         (Command::Refresh, (!has_copy).then_some("hint-refresh")),
     ];

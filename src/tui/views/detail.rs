@@ -6,11 +6,12 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
+use super::frame::{more_below, pane};
 use super::page::Page;
-use super::{more_below, pane};
-use crate::text;
-use crate::timeline::{Action, Incident, Loss, StoreId};
-use crate::tui::list::Item;
+use super::steps;
+use crate::history::Incident;
+use crate::timeline::StoreId;
+use crate::tui::list::{Fold, Item};
 use crate::tui::state::{Detail, Focus, State, View};
 use crate::words::{Section, say};
 
@@ -47,9 +48,18 @@ fn page(state: &State, area: Rect) -> Page {
         (_, Some(Item::Store { store, versions })) => {
             self::store(&mut page, state, *store, *versions)
         }
-        _ if let Some((incident, losses)) = state.list.incident() => {
-            self::incident(&mut page, state, &incident, losses)
+        (_, Some(Item::Fold(Fold::PossibleLosses, _))) => {
+            page.text(&say!(state.words, "fold-possible-explained"), Style::new());
         }
+        (_, Some(Item::Fold(Fold::AllVersions, _))) => {
+            page.text(&say!(state.words, "fold-versions-explained"), Style::new());
+        }
+        _ if let Some(incident) = state.list.incident() => {
+            self::incident(&mut page, state, incident)
+        }
+        _ if let Some(group) = state.list.group() => steps::group(&mut page, state, group),
+        (_, Some(Item::File { .. })) => steps::story(&mut page, state),
+        (Detail::Step(diff), _) => steps::step(&mut page, state, diff),
         (Detail::NoCopy(sections), _) => no_copy(&mut page, state, sections),
         (Detail::Failed(reason), _) => page.text(reason, state.theme.caution()),
         (Detail::Diff(_) | Detail::Nothing, _) => {}
@@ -57,35 +67,20 @@ fn page(state: &State, area: Rect) -> Page {
     page
 }
 
-fn incident(page: &mut Page, state: &State, incident: &Incident, losses: &[Loss]) {
-    let (words, theme) = (&state.words, state.theme);
+fn incident(page: &mut Page, state: &State, incident: &Incident) {
+    let (words, theme, losses) = (&state.words, state.theme, &incident.losses);
     page.text(&words.incident(incident), Style::new().bold());
-    if let Incident::Event(event) = incident {
-        let session =
-            event.session.as_deref().map(|session| say!(words, "event-session", session = session));
-        let facts: Vec<_> = std::iter::once(words.moment(event.time)).chain(session).collect();
-        page.text(&facts.join(" · "), theme.faint());
-        match &event.action {
-            Action::Ran(told) if !told.contains('\n') => {}
-            Action::Ran(told) | Action::Git(_, told) => {
-                told.lines()
-                    .take(FILES_SHOWN)
-                    .for_each(|line| page.item("│ ", &text::printable(line), theme.faint()));
-            }
-            _ => {}
-        }
-    }
+    incident.cause.iter().for_each(|event| steps::circumstances(page, state, event));
     page.gap();
-    if losses.is_empty() {
-        return page.text(&say!(words, "event-harmless"), Style::new());
-    }
-    page.text(&words.toll(losses), Style::new());
+    page.text(&words.toll(incident), Style::new());
     for loss in losses.iter().take(FILES_SHOWN) {
         let (mark, copy, style) = match &loss.copy {
             Some(copy) if loss.has_complete_copy() => {
                 ("✓ ", words.fidelity(copy.fidelity), Style::new())
             }
-            Some(copy) => ("! ", words.quality(copy), theme.caution()),
+            Some(copy) => {
+                ("! ", words.outdated(loss).unwrap_or_else(|| words.quality(copy)), theme.caution())
+            }
             None => ("✖ ", say!(words, "no-copy"), theme.harm()),
         };
         page.item(mark, &format!("{} · {copy}", words.loss_name(loss)), style);

@@ -7,29 +7,17 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
+use super::areas::{Areas, Spot, under};
+use super::frame::{more_below, pane};
 use super::page::Page;
-use super::{Areas, Spot, bars, diff, help, more_below, pane, plan, under};
+use super::sheet::Sheet;
+use super::{bars, diff, help, plan};
 use crate::tui::dialog::{Dialog, Place, PlaceFor, Report, Working};
-use crate::tui::keys::{Command, Step};
+use crate::tui::keys::{Command, Motion};
 use crate::tui::state::{Detail, State};
 use crate::words::say;
 
 const WIDEST: u16 = 104;
-
-/// A dialog's content.
-pub struct Sheet {
-    pub title: String,
-    pub body: Page,
-    /// The lines of the body that must be in view.
-    pub cursor: Option<std::ops::Range<usize>>,
-    /// How many more lines the body has, far out of view, that were not worded.
-    pub unwritten: usize,
-    pub foot: Page,
-    pub buttons: Vec<String>,
-    /// Whether the foot's last line ends in a field that takes typing.
-    pub takes_typing: bool,
-    pub hints: Vec<(Command, String)>,
-}
 
 struct Frames {
     outer: Rect,
@@ -183,7 +171,7 @@ fn sheet(state: &State, dialog: &Dialog, areas: &Areas) -> Sheet {
             sheet.title = say!(words, "help-title");
             help::write(&mut sheet.body, state);
             sheet.hints = vec![
-                (Command::Move(Step::Down), say!(words, "hint-scroll")),
+                (Command::Move(Motion::Down), say!(words, "hint-scroll")),
                 (Command::Back, say!(words, "hint-close")),
             ];
         }
@@ -268,7 +256,7 @@ fn place(sheet: &mut Sheet, state: &State, place: &Place) {
     sheet.hints.push((Command::Restore, go));
     sheet.hints.extend(
         (place.suggestions.len() > 1)
-            .then(|| (Command::Move(Step::Down), say!(words, "hint-suggestion"))),
+            .then(|| (Command::Move(Motion::Down), say!(words, "hint-suggestion"))),
     );
     sheet.hints.push((Command::Back, say!(words, "hint-cancel")));
 }

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph};
 
-use super::pane;
+use super::frame::pane;
 use crate::diff::{self, Row};
 use crate::timeline::Fidelity;
 use crate::tui::fit;
@@ -65,8 +65,14 @@ fn summary(state: &State, preview: &Preview, width: usize) -> Vec<Line<'static>>
     let (words, theme, version) = (&state.words, state.theme, &preview.subject.version);
     let wrap = |text: &str, style| fit::wrap(" ".into(), text, style, width);
     let is_whole = preview.stands_alone();
-    let headline = if is_whole { words.extent(version) } else { words.diff_summary(&preview.diff) };
+    let headline = match preview.merge {
+        _ if is_whole => words.extent(version),
+        Some((_, true)) => say!(words, "diff-conflict"),
+        Some((counts, false)) => words.line_counts(counts),
+        None => words.diff_summary(&preview.diff),
+    };
     let mut lines = wrap(&headline, Style::new().bold());
+    lines.extend(preview.subject.remarks.iter().flat_map(|remark| wrap(remark, Style::new())));
 
     let quality = if version.fidelity == Fidelity::Exact { theme.good() } else { theme.caution() };
     let quality = Span::styled(fit::start(&format!(" {}", words.quality(version)), width), quality);

@@ -1,16 +1,21 @@
 //! The list, and the tabs on its frame.
 
+use std::path::Path;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::pane;
+use super::frame::pane;
+use super::steps;
+use crate::history::{Incident, Loss, Passage, Step};
 use crate::search::Found;
-use crate::timeline::{Fidelity, Incident, Loss, StoreId, Version};
+use crate::text;
+use crate::timeline::{Fidelity, StoreId, Version};
 use crate::tui::fit;
-use crate::tui::list::Item;
+use crate::tui::list::{Fold, Item};
 use crate::tui::state::{Focus, State, View};
 use crate::words::{pad, say};
 use crate::writers::Session;
@@ -31,7 +36,7 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
     });
     let block = pane(state, state.focus == Focus::List).title(title.skip(1).collect::<Line>());
     let position = state.list.selected.map(|selected| {
-        let is_row = |item: &&Item| !matches!(item, Item::Heading(_) | Item::Incident(_));
+        let is_row = |item: &&Item| !matches!(item, Item::Heading(_) | Item::Incident { .. });
         let [before, all] = [&state.list.items[..=selected], &state.list.items]
             .map(|items| items.iter().filter(is_row).count());
         format!(" {}/{} ", state.words.count(before.max(1)), state.words.count(all))
@@ -84,14 +89,32 @@ fn row(state: &State, item: &Item, is_selected: bool, width: usize) -> Vec<Line<
         Item::Heading(title) => {
             return vec![Line::styled(format!(" {title}"), state.theme.faint().bold())];
         }
-        Item::Incident(incident) => {
-            let (incident, losses) = &picture.incidents[*incident];
-            self::incident(state, incident, &picture.losses[losses.clone()], room)
+        Item::Incident { incident, .. } => {
+            self::incident(state, &picture.incidents[*incident], room)
         }
-        Item::Loss(loss) => vec![self::loss(state, &picture.losses[*loss], room)],
-        Item::Event(event) => {
-            let event = &picture.timeline.events[*event];
-            vec![blow(state, event.time, &state.words.event(event), room)]
+        Item::Loss { incident, loss } => {
+            let incident = &picture.incidents[*incident];
+            vec![self::loss(state, &incident.losses[*loss], &incident.folder, room)]
+        }
+        Item::Fold(fold, count) => {
+            let title = match fold {
+                Fold::PossibleLosses => say!(state.words, "fold-possible", count = *count),
+                Fold::AllVersions => {
+                    say!(state.words, "fold-versions", versions = state.words.versions(*count))
+                }
+            };
+            vec![titled(vec![fold_mark(state, item)], title.into(), String::new(), state, room)]
+        }
+        Item::Group { .. } | Item::Step { .. } | Item::File { .. } | Item::Change { .. } => {
+            Vec::from_iter(of_steps(state, item, room))
+        }
+        Item::Passage(lost) => {
+            let Passage { lines, gone, .. } = &lost.passage;
+            let first = lines.iter().map(|line| line.trim()).find(|line| !line.is_empty());
+            let (title, count) =
+                (text::printable(first.unwrap_or_default()).into_owned(), lines.len());
+            let count = say!(state.words, "passage-lines", count = count);
+            vec![titled(vec![clock(state, *gone)], title.into(), count, state, room)]
         }
         Item::Version(found) => version(state, found, room),
         Item::Session(session) => self::session(state, session, room),
@@ -120,32 +143,102 @@ fn row(state: &State, item: &Item, is_selected: bool, width: usize) -> Vec<Line<
     lines
 }
 
-fn blow(state: &State, time: jiff::Timestamp, what: &str, width: usize) -> Line<'static> {
-    let what = fit::start(what, width.saturating_sub(CLOCK.len() + 2));
-    Line::from(vec![clock(state, time), Span::styled("✖ ", state.theme.harm()), what.bold()])
-}
-
-fn incident(
+/// A title between a lead and a remark, giving way to both.
+fn titled(
+    mut lead: Vec<Span<'static>>,
+    title: Span<'static>,
+    remark: String,
     state: &State,
-    incident: &Incident,
-    losses: &[Loss],
     width: usize,
-) -> Vec<Line<'static>> {
-    let time = losses.first().map(|loss| loss.time).unwrap_or_default();
-    let toll = fit::start(&format!("{CLOCK}  {}", state.words.toll(losses)), width);
-    vec![
-        blow(state, time, &state.words.incident(incident), width),
-        Span::styled(toll, state.theme.faint()).into(),
-    ]
+) -> Line<'static> {
+    let remark = Span::styled(format!(" {remark}"), state.theme.faint());
+    let room = width.saturating_sub(lead.iter().map(Span::width).sum::<usize>() + remark.width());
+    lead.push(Span::styled(fit::start(&title.content, room), title.style));
+    fit::spread(lead, vec![remark], width)
 }
 
-fn loss(state: &State, loss: &Loss, width: usize) -> Line<'static> {
-    let name = loss
-        .path
-        .as_ref()
-        .map_or_else(|| state.words.loss_name(loss), |path| state.short_path(path));
+fn fold_mark(state: &State, item: &Item) -> Span<'static> {
+    let is_open = state.list.anchor_of(item).is_some_and(|row| state.is_open(&row));
+    Span::styled(if is_open { "▾ " } else { "▸ " }, state.theme.accent())
+}
+
+/// A row of the tree of steps, or of a file's story.
+fn of_steps(state: &State, item: &Item, width: usize) -> Option<Line<'static>> {
+    let (words, picture) = (&state.words, &state.list.picture);
+    let indent = Span::raw(" ".repeat(item.depth()));
+    let title = |step: usize| words.step_title(&picture.steps.0[step], &picture.timeline);
+    let change = |step: &Step, file: usize| {
+        let counts = state
+            .line_counts
+            .get(&(step.id.clone(), file))
+            .filter(|_| step.files[file].moved_from.is_none());
+        counts.map_or_else(|| words.change(&step.files[file]), |counts| steps::counts(*counts))
+    };
+    Some(match *item {
+        Item::Group { group, .. } => {
+            let group = &picture.outline.groups[group];
+            let lead = vec![clock(state, group.time), indent, fold_mark(state, item)];
+            let count = say!(words, "steps-count", count = group.steps.len());
+            titled(lead, steps::group_title(state, group).bold(), count, state, width)
+        }
+        Item::Step { step, .. } => {
+            let it = &picture.steps.0[step];
+            let count =
+                (it.files.len() > 1).then(|| say!(words, "files-exactly", files = it.files.len()));
+            let lead = vec![clock(state, it.time), indent, fold_mark(state, item)];
+            titled(lead, title(step).into(), count.unwrap_or_default(), state, width)
+        }
+        Item::File { step, file, depth } => {
+            let step = &picture.steps.0[step];
+            let remark = Span::styled(format!(" {}", change(step, file)), state.theme.faint());
+            let lead = format!("{CLOCK}  {:depth$}", "").into();
+            named(lead, &state.short_path(&step.files[file].path), vec![remark], width)
+        }
+        Item::Change { step, file } => {
+            let it = &picture.steps.0[step];
+            titled(vec![clock(state, it.time)], title(step).into(), change(it, file), state, width)
+        }
+        _ => return None,
+    })
+}
+
+fn incident(state: &State, incident: &Incident, width: usize) -> Vec<Line<'static>> {
+    let (words, theme) = (&state.words, state.theme);
+    let mark = if incident.is_sure() {
+        Span::styled("✖ ", theme.harm())
+    } else {
+        Span::styled("? ", theme.caution())
+    };
+    let size =
+        if incident.losses.len() > 1 { words.incident_size(incident) } else { String::new() };
+    let first = titled(
+        vec![clock(state, incident.time), mark],
+        words.incident(incident).bold(),
+        size,
+        state,
+        width,
+    );
+    let prompt = incident.cause.as_ref().and_then(|cause| cause.prompt.as_ref()).map(|prompt| {
+        Span::styled(
+            fit::start(&format!("{CLOCK}  {}", words.prompt(prompt)), width),
+            theme.faint(),
+        )
+        .into()
+    });
+    std::iter::once(first).chain(prompt).collect()
+}
+
+fn loss(state: &State, loss: &Loss, folder: &Path, width: usize) -> Line<'static> {
+    let below = loss.path.as_ref().and_then(|path| path.strip_prefix(folder).ok());
+    let below = below.filter(|below| !below.as_os_str().is_empty());
+    let name =
+        below.map_or_else(|| state.words.loss_name(loss), |below| state.words.full_path(below));
     let damage = Span::styled(format!(" {} ", state.words.damage(loss)), state.theme.faint());
-    named("  ".into(), &name, vec![damage, fidelity(state, loss.copy.as_ref())], width)
+    let quality = match state.words.outdated(loss) {
+        Some(_) => quality(state, &say!(state.words, "copy-older"), state.theme.caution()),
+        None => fidelity(state, loss.copy.as_ref()),
+    };
+    named("  ".into(), &name, vec![damage, quality], width)
 }
 
 fn version(state: &State, found: &Found, width: usize) -> Vec<Line<'static>> {
@@ -242,5 +335,9 @@ fn fidelity(state: &State, version: Option<&Version>) -> Span<'static> {
         Some(Fidelity::Exact) => (state.words.fidelity(Fidelity::Exact), state.theme.good()),
         Some(other) => (state.words.fidelity(other), state.theme.caution()),
     };
-    Span::styled(format!(" {}", pad(&word, state.words.fidelity_width())), style)
+    quality(state, &word, style)
+}
+
+fn quality(state: &State, word: &str, style: Style) -> Span<'static> {
+    Span::styled(format!(" {}", pad(word, state.words.fidelity_width())), style)
 }

@@ -3,8 +3,9 @@
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
-use super::dialog::Sheet;
 use super::page::Page;
+use super::sheet::Sheet;
+use crate::history::Work;
 use crate::restore::Row;
 use crate::tui::dialog::{Order, Review};
 use crate::tui::fit;
@@ -19,6 +20,13 @@ const BLOCKERS_SHOWN: usize = 2;
 pub fn write(sheet: &mut Sheet, state: &State, review: &Review, height: usize) {
     let plan = &review.plan;
     sheet.title = state.words.plan_title(plan, state.now);
+    if let Order::Work(Work { steps, .. }) = &review.order
+        && let [step] = &steps[..]
+    {
+        sheet
+            .body
+            .text(&state.words.step_title(step, &state.picture.timeline), state.theme.faint());
+    }
     // Of thousands of rows, only those that can be in view are worded.
     let first = review.row.saturating_sub(height);
     for (place, row) in plan.rows().iter().enumerate().skip(first).take(2 * height) {
@@ -77,6 +85,7 @@ fn row(page: &mut Page, state: &State, review: &Review, row: &Row, has_cursor: b
             _ => words.plan_new(row, state.now),
         };
         page.item(&indent, &new, style);
+        row.lines.iter().for_each(|lines| page.item(&indent, &words.line_counts(*lines), style));
     } else {
         let action = Span::styled(
             format!(" {action}"),
@@ -108,6 +117,10 @@ fn left_out(page: &mut Page, state: &State, Review { plan, .. }: &Review) {
     list(say!(words, "plan-no-copy"), &mut no_copy, state.theme.harm());
     let mut barred = plan.left_alone.iter().map(|(path, obstacle)| words.obstacle(path, obstacle));
     list(say!(words, "plan-left-alone"), &mut barred, state.theme.caution());
+    if let Some(sentence) = words.out_of_reach(plan) {
+        page.gap();
+        page.text(&sentence, state.theme.caution());
+    }
     if !plan.unchanged.is_empty() {
         page.gap();
         page.text(
@@ -159,9 +172,19 @@ fn gate(page: &mut Page, state: &State, review: &Review) {
 fn hints(state: &State, review: &Review) -> Vec<(Command, String)> {
     let (words, row) = (&state.words, review.plan.rows().get(review.row));
     let has_number = review.plan.number().is_some();
+    let has_buttons = row.is_some() && !has_number && !review.has_conflict_here();
     let hints = if review.shows_diff {
         let has_next = review.row + 1 < review.plan.rows().len();
+        let (is_picking, ticked) =
+            (review.is_picking(), state.preview().map_or(0, |it| it.ticked.len()));
         vec![
+            (ticked > 0)
+                .then(|| (Command::Restore, say!(words, "hint-use-ticked", count = ticked))),
+            is_picking.then(|| (Command::Tick, say!(words, "hint-tick-change"))),
+            is_picking.then(|| (Command::NextChange, say!(words, "hint-next-change"))),
+            review
+                .has_conflict_here()
+                .then(|| (Command::RestoreFolder, say!(words, "hint-take-all"))),
             has_next.then(|| (Command::IntoDiff, say!(words, "hint-next-file"))),
             Some((Command::Back, say!(words, "hint-back"))),
         ]
@@ -169,13 +192,14 @@ fn hints(state: &State, review: &Review) -> Vec<(Command, String)> {
         let toggle = row.filter(|row| review.plan.rows().len() > 1 || !row.included);
         let save = review.order.can_be_saved().then(|| (Command::Save, say!(words, "hint-save")));
         vec![
+            review.has_conflict_here().then(|| (Command::Restore, say!(words, "hint-pick"))),
             // The way round a blocker must not be the hint that has no room.
             save.clone().filter(|_| review.is_blocked()),
             review
                 .dismissable()
                 .map(|pid| (Command::Dismiss, say!(words, "hint-dismiss", pid = pid))),
-            (row.is_some() && !has_number).then(|| (Command::IntoDiff, say!(words, "hint-choose"))),
-            (row.is_some() && !has_number).then(|| (Command::Restore, say!(words, "hint-confirm"))),
+            has_buttons.then(|| (Command::IntoDiff, say!(words, "hint-choose"))),
+            has_buttons.then(|| (Command::Restore, say!(words, "hint-confirm"))),
             toggle.map(|row| {
                 (
                     Command::Tick,

@@ -3,6 +3,7 @@
 mod detail;
 mod scan;
 mod search;
+mod shared;
 mod watch;
 mod write;
 
@@ -11,12 +12,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
+use self::shared::Shared;
 use super::message::{Effect, Message};
 use super::state::State;
-use crate::host::Host;
-use crate::search::Index;
-use crate::timeline::Filter;
-use crate::words::Words;
 
 pub struct Workers {
     shared: Arc<Shared>,
@@ -24,21 +22,10 @@ pub struct Workers {
     search: Sender<Effect>,
     detail: Sender<Effect>,
     paint: Sender<Effect>,
+    passages: Sender<Effect>,
     watch: Sender<Effect>,
     write: Sender<Effect>,
     writing: JoinHandle<Vec<String>>,
-}
-
-struct Shared {
-    host: Arc<Host>,
-    words: Arc<Words>,
-    filter: Filter,
-    /// Whether to read all old history, however much there is.
-    deep: bool,
-    index: Arc<Index>,
-    answers: Sender<Message>,
-    newest_search: AtomicU64,
-    write_cancelled: AtomicBool,
 }
 
 impl Workers {
@@ -53,11 +40,17 @@ impl Workers {
             newest_search: AtomicU64::new(0),
             write_cancelled: AtomicBool::new(false),
         });
-        let [scan, search, detail, paint, watch] =
-            [scan::serve, search::serve, detail::serve, detail::serve_paint, watch::serve]
-                .map(|serve| spawn(&shared, serve).0);
+        let [scan, search, detail, paint, passages, watch] = [
+            scan::serve,
+            search::serve,
+            detail::serve,
+            detail::serve_paint,
+            detail::serve_passages,
+            watch::serve,
+        ]
+        .map(|serve| spawn(&shared, serve).0);
         let (write, writing) = spawn(&shared, write::serve);
-        Self { shared, scan, search, detail, paint, watch, write, writing }
+        Self { shared, scan, search, detail, paint, passages, watch, write, writing }
     }
 
     pub fn carry_out(&self, effect: Effect) {
@@ -69,6 +62,7 @@ impl Workers {
             }
             Effect::Detail { .. } => &self.detail,
             Effect::Paint { .. } => &self.paint,
+            Effect::Passages(..) => &self.passages,
             Effect::Watch(_) => &self.watch,
             Effect::Write(..) => {
                 self.shared.write_cancelled.store(false, Ordering::Relaxed);
@@ -77,7 +71,7 @@ impl Workers {
             Effect::CancelWrite => {
                 return self.shared.write_cancelled.store(true, Ordering::Relaxed);
             }
-            Effect::Clipboard(_) | Effect::Quit => return,
+            Effect::Clipboard(_) | Effect::View(_) | Effect::Quit => return,
         };
         // A worker is gone only after a panic, which is closing the app.
         let _ = worker.send(effect);
@@ -91,22 +85,10 @@ impl Workers {
     }
 }
 
-impl Shared {
-    fn answer(&self, message: Message) {
-        // Nobody listens once the app has closed.
-        let _ = self.answers.send(message);
-    }
-}
-
 fn spawn<T: Send + 'static>(
     shared: &Arc<Shared>,
     serve: fn(&Shared, &Receiver<Effect>) -> T,
 ) -> (Sender<Effect>, JoinHandle<T>) {
     let (shared, (sender, requests)) = (shared.clone(), mpsc::channel());
     (sender, std::thread::spawn(move || serve(&shared, &requests)))
-}
-
-/// The requests, less those that a newer one has overtaken while they waited.
-fn newest(requests: &Receiver<Effect>) -> impl Iterator<Item = Effect> {
-    requests.iter().map(|first| requests.try_iter().last().unwrap_or(first))
 }

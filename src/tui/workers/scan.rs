@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{Shared, newest};
+use super::shared::{Shared, newest};
 use crate::content::Contents;
 use crate::host::Host;
 use crate::restore;

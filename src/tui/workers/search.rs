@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::Receiver;
 
-use super::{Shared, newest};
+use super::shared::{Shared, newest};
 use crate::search::{self, Found, Query};
 use crate::tui::message::{Effect, Message};
 use crate::tui::picture::Picture;

@@ -3,8 +3,9 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::Shared;
-use crate::tui::message::{Effect, Message, Watch};
+use super::shared::Shared;
+use crate::tui::dialog::Watch;
+use crate::tui::message::{Effect, Message};
 use crate::writers::{self, Survey, Targets};
 
 /// While someone moves through the list, there is no point in surveying each file on the way.

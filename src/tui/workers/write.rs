@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use super::Shared;
+use super::shared::Shared;
 use crate::content::Contents;
 use crate::host::Host;
 use crate::restore::{
@@ -56,7 +56,10 @@ fn plan(shared: &Shared, order: Order, picture: &Picture) -> Message {
     let plan = match &order {
         Order::Undo => Plan::undo(host),
         Order::Finish => Plan::finish(host),
-        order => Ok(Some(Plan::new(request(order, picture), &picture.timeline, host))),
+        Order::Work(work) => Ok(Some(Plan::undoing(work, &picture.timeline, host))),
+        order => {
+            Ok(Some(Plan::new(request(order, &picture.timeline, host), &picture.timeline, host)))
+        }
     };
     let held_now = |plan: &Plan| {
         plan.rows().first().map(|row| row.now.as_ref().map(|now| now.content.digest()))
@@ -73,7 +76,7 @@ fn plan(shared: &Shared, order: Order, picture: &Picture) -> Message {
     }
 }
 
-fn request(order: &Order, Picture { timeline, losses, .. }: &Picture) -> Request {
+fn request(order: &Order, timeline: &Timeline, host: &Host) -> Request {
     match order {
         Order::Version(version, path) => Request::one(FileRequest::chosen(version, path)),
         Order::Changes { version, path, result, .. } => {
@@ -86,9 +89,9 @@ fn request(order: &Order, Picture { timeline, losses, .. }: &Picture) -> Request
             Request { files: files.collect(), ..Request::default() }
         }
         Order::Losses(losses) => Request::of_losses(losses, timeline),
-        Order::Folder(folder, None) => Request::of_folder(folder, losses, timeline),
-        Order::Folder(folder, Some(time)) => Request::of_folder_at(folder, *time, timeline),
-        Order::Undo | Order::Finish => Request::default(),
+        Order::Folder(folder, losses) => Request::of_folder(folder, losses, timeline),
+        Order::FolderAt(folder, time) => Request::of_folder_at(folder, *time, timeline, host),
+        Order::Work(_) | Order::Undo | Order::Finish => Request::default(),
     }
 }
 
@@ -153,9 +156,11 @@ fn save(shared: &Shared, order: Order, to: &Path, picture: &Picture) -> Message 
             );
             restore::save_version(&composed, to, timeline, host)
         }
-        order => restore::save_folder(request(order, picture), to, timeline, host, &|progress| {
-            observe(shared, progress)
-        }),
+        order => {
+            restore::save_folder(request(order, timeline, host), to, timeline, host, &|progress| {
+                observe(shared, progress)
+            })
+        }
     };
     match saved {
         Ok(saved) => {

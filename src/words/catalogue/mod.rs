@@ -7,7 +7,7 @@ use fluent_bundle::{FluentArgs, FluentResource};
 
 macro_rules! catalogue {
     ($language:literal) => {
-        catalogue!($language: "common", "stores", "commands", "screen", "restore", "writers", "guard", "demo")
+        catalogue!($language: "common", "stores", "losses", "steps", "commands", "screen", "restore", "writers", "guard", "demo")
     };
     ($language:literal: $($topic:literal),*) => {
         concat!($(include_str!(concat!("../../../assets/messages/", $language, "/", $topic, ".ftl")), "\n"),*)

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use crate::content::Tolerance;
-use crate::sources::claude::file::{File, State};
+use crate::sources::claude::edit::Edit;
+use crate::sources::claude::file::File;
+use crate::sources::claude::file_text::FileText;
 use crate::sources::claude::lines::Lines;
 use crate::sources::claude::record::{BashDiff, FileDiff};
 use crate::sources::claude::replay::Replay;
@@ -14,7 +16,7 @@ use crate::sources::patch::Side;
 use crate::timeline::{Effect, Fact, Reach};
 
 /// What the changed files held once the command had ended.
-pub struct Changes<'d>(Vec<(PathBuf, &'d FileDiff, Option<State>)>);
+pub struct Changes<'d>(Vec<(PathBuf, &'d FileDiff, Option<FileText>)>);
 
 impl<'d> Changes<'d> {
     /// Reports what the files held when the command began.
@@ -23,11 +25,16 @@ impl<'d> Changes<'d> {
         for change in &diff.files {
             let Some(path) = replay.local(&change.file_path) else { continue };
             let file = replay.file(&path);
+            if change.created {
+                file.trace(time, Fact::Absent);
+            }
             let before = state_before(file, change);
             let after = before.as_ref().and_then(|before| {
-                Some(State { text: change.hunks.apply(&before.text)?, ..before.clone() })
+                Some(FileText { text: change.hunks.apply(&before.text)?, ..before.clone() })
             });
             if before.is_none() {
+                let edit = Edit { replacement: None, patch: change.hunks.clone() };
+                file.lacks_base_for(edit, time);
                 file.held_lines(Lines::of_patch(&change.hunks, Side::Old), time);
             }
             file.change(before.filter(|_| !change.created), None, time);
@@ -39,9 +46,7 @@ impl<'d> Changes<'d> {
             let Some(path) = replay.local(name) else { continue };
             let file = replay.file(&path);
             file.forget();
-            if !created.contains(name) {
-                file.trace(time, Fact::Existed);
-            }
+            file.trace(time, if created.contains(name) { Fact::Absent } else { Fact::Existed });
         }
         Self(changes)
     }
@@ -66,10 +71,10 @@ pub fn reach(replay: &Replay, diff: &BashDiff) -> Vec<Reach> {
     removed.chain(changed.filter_map(|name| reach(name, Effect::Edits))).collect()
 }
 
-fn state_before(file: &File, change: &FileDiff) -> Option<State> {
+fn state_before(file: &File, change: &FileDiff) -> Option<FileText> {
     let patch = &change.hunks;
     // Some clients do not mark a missing final newline.
-    let shown = |text| State { tolerance: Tolerance::WhiteSpace, ..State::logged(text) };
+    let shown = |text| FileText { tolerance: Tolerance::WhiteSpace, ..FileText::logged(text) };
     if change.created {
         Some(shown(String::new()))
     } else if patch.is_empty() {

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Ending, Run};
 use crate::shell::{Command, Options, Script, Word};
-use crate::sources::claude::file::State;
+use crate::sources::claude::entry::{Agent, Touch};
+use crate::sources::claude::file_text::FileText;
 use crate::sources::claude::lines::{self, Lines};
 use crate::sources::claude::replay::Replay;
-use crate::sources::claude::step::{Agent, Touch};
+use crate::sources::claude::run::{Ending, Run};
 use crate::text;
 use crate::timeline::{Clue, CopyKind, Fidelity, KnownPaths, Lead, Name, Sighting};
 
@@ -86,7 +86,7 @@ fn report_whole(run: &Run, replay: &mut Replay, path: &Path, time: Timestamp) {
         });
     match spilled {
         Some(((bytes, _), spill)) => match str::from_utf8(&bytes) {
-            Ok(text) => file.held(State::exact(text.to_owned()), time, CopyKind::OnDisk),
+            Ok(text) => file.held(FileText::exact(text.to_owned()), time, CopyKind::OnDisk),
             Err(_) => {
                 file.held_bytes(
                     store.collector.contents.in_file(&bytes, spill),

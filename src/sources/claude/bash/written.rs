@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::{Ending, Run};
 use crate::shell::{Command, Flow, Options, Runs, Script, Word};
-use crate::sources::claude::file::State;
+use crate::sources::claude::file_text::FileText;
 use crate::sources::claude::replay::Replay;
+use crate::sources::claude::run::{Ending, Run};
 
 /// These complain when they fail, so silence shows that the script went on past them.
 const PRELIMINARIES: &[&str] = &["cd", "mkdir", "cat", "tee", "echo"];
@@ -32,19 +32,19 @@ pub fn by(run: &Run, script: &Script, place: usize) -> Option<Written> {
 
 impl Written {
     /// What the text was added to. Nothing confirms a base, so it must be from the same script.
-    pub fn base(&self, replay: &mut Replay, script_began: Timestamp) -> Option<State> {
+    pub fn base(&self, replay: &mut Replay, script_began: Timestamp) -> Option<FileText> {
         let path = replay.local(&self.file).filter(|_| self.appends)?;
         let file = replay.file(&path);
         file.state().filter(|_| file.is_known_since(script_began))
     }
 
-    pub fn report(self, replay: &mut Replay, base: Option<State>, time: Timestamp) {
+    pub fn report(self, replay: &mut Replay, base: Option<FileText>, time: Timestamp) {
         let Some(path) = replay.local(&self.file) else { return };
         let file = replay.file(&path);
         let state = match base {
-            Some(base) => State { text: base.text + &self.text, ..base },
+            Some(base) => FileText { text: base.text + &self.text, ..base },
             None if self.appends => return file.held_somewhere(&self.text, time),
-            None => State::logged(self.text),
+            None => FileText::logged(self.text),
         };
         file.change(None, Some(state), time);
     }

@@ -63,7 +63,8 @@ impl Project {
     }
 
     pub fn lost(&self) -> Vec<String> {
-        let paths = losses(&self.timeline, &self.home.host()).into_iter().filter_map(|it| it.path);
+        let paths =
+            self.timeline.sure_losses(&self.home.host()).into_iter().filter_map(|it| it.path);
         let mut lost: Vec<_> = paths
             .map(|it| it.strip_prefix(self.home.root()).unwrap().display().to_string())
             .collect();

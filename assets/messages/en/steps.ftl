@@ -1,0 +1,89 @@
+## Events
+
+event-ran = { $actor } ran `{ $command }`
+event-created = { $actor } created { $file }
+event-edited = { $actor } edited { $file }
+event-overwrote = { $actor } overwrote { $file }
+event-deleted = { $actor } deleted { $file }
+event-rewound = /rewind in { $actor }
+event-restored = unlose put back { $file }
+event-saw-deletion = { $file } was deleted ({ $actor })
+event-reset = git reset in { $folder }
+event-checkout = git checkout in { $folder }
+event-rebase = git rebase in { $folder }
+event-stash = git stash in { $folder }
+event-merge = git merge in { $folder }
+
+## Steps
+
+step-saved = { $file } was saved in { $editor }
+step-unknown = Something changed { $file }
+steps-count = { $count ->
+    [one] 1 step
+   *[other] { $count } steps
+}
+change-created = created
+change-modified = changed
+change-moved = moved from { $path }
+change-suspected = { $what }, perhaps by this step
+change-not-recorded = There is no text to show: it is not text, or no store has it from both before and after.
+group-day = You and other programs
+fold-versions = Every copy: { $versions }
+fold-versions-explained = Every copy in every store, newest first. Press Enter to see them, or type to search them.
+
+## A file's story
+
+heading-story = Changes to { $file }
+heading-passages = Passages that it no longer has
+heading-versions = Copies of { $file }
+passage-lines = { $count ->
+    [one] 1 line
+   *[other] { $count } lines
+}
+story-advice = Press Enter to go through these, and the passages that the file no longer has.
+
+## Undoing steps
+
+plan-undo-steps = { $steps ->
+    [one] Undo 1 step
+   *[other] Undo { $steps } steps
+}: { $count ->
+    [one] 1 file
+   *[other] { $count } files
+}
+plan-out-of-reach = Only files are put back. What this did elsewhere stays done: { $commands }
+caveat-copy-is-older = The last copy before the step is from { $time }. Anything typed in between goes too.
+caveat-holds-other-work = Since its last copy, from { $time }, it grew more than the other files did. That may be your own work, which would go too.
+caveat-step-is-suspected = It changed around the time of this step, but something else may have done that.
+obstacle-name-taken = another file has this name now, so the moved one stays where it is
+undo-needs-step = Select a step, a prompt or a session in the Timeline first.
+
+## The command line
+
+no-steps = No step is known to have changed a file there.
+steps-next = Look at a step with `unlose diff ID`. Undo a step, a prompt or a session with `unlose undo ID`.
+unknown-step = No step, prompt or session that changed a file has the id { $id }. To list them, run: unlose list --steps
+ambiguous-step = { $count } ids start with { $id }, such as { $examples }. Give more of it.
+step-is-a-version = That is the id of a copy, not of a step. To bring it back, run: unlose restore { $id }
+patch-needs-path = No store says where this copy belongs, so a patch cannot name it. Run: unlose restore { $id } --to PATH
+patch-not-text = { $path } is not made of lines that a patch can hold. Use unlose restore or unlose undo for it.
+
+## Opening a copy in another program
+
+view-opened = The copy was opened read-only. It is removed when you close unlose.
+view-may-run = Opening this kind of file might run it. Save a copy with Ctrl+S.
+view-failed = The copy could not be opened: { $reason }. Set VISUAL to your editor, or save a copy with Ctrl+S.
+
+## Keys. Each hint must be a word or two.
+
+hint-open = open
+hint-files = files
+hint-undo-step = undo this
+hint-undo-all = undo all this
+hint-bring-back = bring back
+hint-hide = hide
+hint-pick = pick changes
+hint-take-all = take all
+hint-use-ticked = use { $count } ticked
+help-undo-step = Undo the selected step, prompt or session, and keep later work
+help-view = Open the copy in your editor, read-only

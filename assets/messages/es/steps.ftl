@@ -1,0 +1,89 @@
+## Events
+
+event-ran = { $actor } ejecutó `{ $command }`
+event-created = { $actor } creó { $file }
+event-edited = { $actor } editó { $file }
+event-overwrote = { $actor } sobrescribió { $file }
+event-deleted = { $actor } borró { $file }
+event-rewound = /rewind en { $actor }
+event-restored = unlose repuso { $file }
+event-saw-deletion = Se borró { $file } ({ $actor })
+event-reset = git reset en { $folder }
+event-checkout = git checkout en { $folder }
+event-rebase = git rebase en { $folder }
+event-stash = git stash en { $folder }
+event-merge = git merge en { $folder }
+
+## Steps
+
+step-saved = Se guardó { $file } en { $editor }
+step-unknown = Algo cambió { $file }
+steps-count = { $count ->
+    [one] 1 paso
+   *[other] { $count } pasos
+}
+change-created = creado
+change-modified = cambiado
+change-moved = movido desde { $path }
+change-suspected = { $what }, quizá por este paso
+change-not-recorded = No hay texto que mostrar: no es texto, o ningún almacén lo tiene de antes y de después.
+group-day = Tú y otros programas
+fold-versions = Todas las copias: { $versions }
+fold-versions-explained = Todas las copias de todos los almacenes, de la más reciente a la más antigua. Pulsa Enter para verlas, o escribe para buscar.
+
+## A file's story
+
+heading-story = Cambios en { $file }
+heading-passages = Pasajes que ya no tiene
+heading-versions = Copias de { $file }
+passage-lines = { $count ->
+    [one] 1 línea
+   *[other] { $count } líneas
+}
+story-advice = Pulsa Enter para recorrerlos y ver los pasajes que el archivo ya no tiene.
+
+## Undoing steps
+
+plan-undo-steps = { $steps ->
+    [one] Deshacer 1 paso
+   *[other] Deshacer { $steps } pasos
+}: { $count ->
+    [one] 1 archivo
+   *[other] { $count } archivos
+}
+plan-out-of-reach = Solo se reponen archivos. Lo que esto hizo en otros sitios sigue hecho: { $commands }
+caveat-copy-is-older = La última copia anterior al paso es de { $time }. Lo escrito entre medias también se quita.
+caveat-holds-other-work = Desde su última copia, de { $time }, creció más que los demás archivos. Puede ser trabajo tuyo, que también se quitaría.
+caveat-step-is-suspected = Cambió en torno a este paso, pero pudo hacerlo otra cosa.
+obstacle-name-taken = otro archivo tiene ahora este nombre, así que el que se movió se queda donde está
+undo-needs-step = Selecciona antes un paso, una petición o una sesión en el historial.
+
+## The command line
+
+no-steps = No consta que ningún paso cambiara un archivo ahí.
+steps-next = Mira un paso con `unlose diff ID`. Deshaz un paso, una petición o una sesión con `unlose undo ID`.
+unknown-step = Ningún paso, petición o sesión que cambiara un archivo tiene el id { $id }. Para verlos, ejecuta: unlose list --steps
+ambiguous-step = { $count } ids empiezan por { $id }, como { $examples }. Escribe más caracteres.
+step-is-a-version = Ese es el id de una copia, no de un paso. Para recuperarla, ejecuta: unlose restore { $id }
+patch-needs-path = Ningún almacén dice dónde va esta copia, así que un parche no puede nombrarla. Ejecuta: unlose restore { $id } --to RUTA
+patch-not-text = { $path } no está hecho de líneas que quepan en un parche. Usa unlose restore o unlose undo.
+
+## Opening a copy in another program
+
+view-opened = La copia se abrió en solo lectura. Se elimina al cerrar unlose.
+view-may-run = Abrir este tipo de archivo podría ejecutarlo. Guarda una copia con Ctrl+S.
+view-failed = No se pudo abrir la copia: { $reason }. Pon tu editor en VISUAL, o guarda una copia con Ctrl+S.
+
+## Keys. Each hint must be a word or two.
+
+hint-open = abrir
+hint-files = archivos
+hint-undo-step = deshacer esto
+hint-undo-all = deshacer todo
+hint-bring-back = recuperar
+hint-hide = ocultar
+hint-pick = elegir cambios
+hint-take-all = tomar todo
+hint-use-ticked = usar { $count } marcados
+help-undo-step = Deshacer el paso, la petición o la sesión, y conservar lo posterior
+help-view = Abrir la copia en tu editor, en solo lectura

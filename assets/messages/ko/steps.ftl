@@ -1,0 +1,77 @@
+## Events
+
+event-ran = { $actor }에서 실행: `{ $command }`
+event-created = { $actor }에서 만듦: { $file }
+event-edited = { $actor }에서 편집: { $file }
+event-overwrote = { $actor }에서 덮어씀: { $file }
+event-deleted = { $actor }에서 삭제: { $file }
+event-rewound = { $actor }에서 /rewind
+event-restored = unlose에서 되돌림: { $file }
+event-saw-deletion = { $file } 삭제됨({ $actor })
+event-reset = { $folder }에서 git reset
+event-checkout = { $folder }에서 git checkout
+event-rebase = { $folder }에서 git rebase
+event-stash = { $folder }에서 git stash
+event-merge = { $folder }에서 git merge
+
+## Steps
+
+step-saved = { $editor }에서 저장: { $file }
+step-unknown = 무언가가 바꿈: { $file }
+steps-count = { $count }단계
+change-created = 만듦
+change-modified = 바꿈
+change-moved = { $path }에서 옮김
+change-suspected = { $what }(이 단계로 추정)
+change-not-recorded = 보여 줄 내용이 없습니다. 텍스트가 아니거나, 앞뒤 사본이 모두 있지는 않습니다.
+group-day = 나와 다른 프로그램
+fold-versions = 모든 사본: { $versions }
+fold-versions-explained = 모든 저장소의 사본을 최신순으로 보여 줍니다. Enter를 누르거나, 입력해서 검색하세요.
+
+## A file's story
+
+heading-story = { $file }의 변경
+heading-passages = 지금은 없는 부분
+heading-versions = { $file }의 사본
+passage-lines = { $count }줄
+story-advice = Enter를 누르면 각 변경과 지금은 없는 부분을 볼 수 있습니다.
+
+## Undoing steps
+
+plan-undo-steps = { $steps }단계 되돌리기: 파일 { $count }개
+plan-out-of-reach = 파일만 되돌립니다. 파일 밖에서 한 일은 그대로 남습니다: { $commands }
+caveat-copy-is-older = 이 단계 전의 마지막 사본은 { $time }의 것입니다. 그 사이에 쓴 내용도 함께 없어집니다.
+caveat-holds-other-work = 마지막 사본({ $time }) 뒤로 다른 파일보다 많이 늘었습니다. 직접 쓴 내용일 수 있고, 그것도 함께 없어집니다.
+caveat-step-is-suspected = 이 단계 무렵에 바뀌었지만 다른 것이 바꿨을 수도 있습니다.
+obstacle-name-taken = 지금은 다른 파일이 이 이름을 쓰고 있어서, 옮긴 파일은 그대로 둡니다
+undo-needs-step = 먼저 타임라인에서 단계, 요청 또는 세션을 선택하세요.
+
+## The command line
+
+no-steps = 그곳의 파일을 바꾼 단계는 확인되지 않았습니다.
+steps-next = 단계를 보려면 `unlose diff ID`, 단계나 요청, 세션을 되돌리려면 `unlose undo ID` 명령을 쓰세요.
+unknown-step = 파일을 바꾼 단계, 요청, 세션 중에 ID가 { $id }인 것은 없습니다. 목록을 보려면 다음을 실행하세요: unlose list --steps
+ambiguous-step = { $id }(으)로 시작하는 ID가 { $count }개입니다(예: { $examples }). 더 길게 입력하세요.
+step-is-a-version = 단계가 아니라 사본의 ID입니다. 되살리려면 다음을 실행하세요: unlose restore { $id }
+patch-needs-path = 이 사본의 위치를 아는 저장소가 없어 패치를 만들 수 없습니다. 다음을 실행하세요: unlose restore { $id } --to 경로
+patch-not-text = { $path }은(는) 패치에 담을 수 있는 줄로 되어 있지 않습니다. unlose restore나 unlose undo를 쓰세요.
+
+## Opening a copy in another program
+
+view-opened = 사본을 읽기 전용으로 열었습니다. unlose를 닫으면 지워집니다.
+view-may-run = 이런 파일은 열면 실행될 수 있습니다. Ctrl+S로 사본을 저장하세요.
+view-failed = 사본을 열지 못했습니다: { $reason }. VISUAL에 편집기를 지정하거나 Ctrl+S로 사본을 저장하세요.
+
+## Keys. Each hint must be a word or two.
+
+hint-open = 열기
+hint-files = 파일
+hint-undo-step = 되돌리기
+hint-undo-all = 모두 되돌리기
+hint-bring-back = 되살리기
+hint-hide = 숨기기
+hint-pick = 변경 고르기
+hint-take-all = 모두 적용
+hint-use-ticked = 체크한 { $count }개 적용
+help-undo-step = 선택한 단계, 요청, 세션을 되돌리고 이후 작업은 유지
+help-view = 사본을 편집기에서 읽기 전용으로 열기

@@ -1,0 +1,60 @@
+//! The histories of all the files that anything is known of.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::build::Facts;
+use super::moves::{self, Journey};
+use super::state::FileHistory;
+use super::suspects::Suspects;
+use crate::host::Host;
+use crate::timeline::{Among, Effect, Target, Timeline};
+
+pub struct History<'t> {
+    pub(super) facts: Facts<'t>,
+    /// In the order of their paths.
+    pub(super) files: Vec<FileHistory<'t>>,
+}
+
+impl<'t> History<'t> {
+    /// Holds the timeline against the disk.
+    pub fn new(timeline: &'t Timeline, host: &'t Host) -> Self {
+        Self::of_files(timeline, host, |_| true)
+    }
+
+    /// Like [`Self::new`] for the files with these last names. That is too few to tell losses from.
+    pub fn of_files(
+        timeline: &'t Timeline,
+        host: &'t Host,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Self {
+        let suspects = Suspects::new(timeline);
+        let journeys = moves::journeys(timeline, &suspects, host);
+        let facts = Facts { timeline, host, suspects };
+
+        let reach = timeline.events.iter().flat_map(|event| &event.reach);
+        let certain = reach.filter(|it| it.among == Among::All && it.effect != Effect::Moves);
+        let named = certain.filter_map(|reach| match &reach.target {
+            Target::Path(path) => Some(path.as_path()),
+            Target::Glob(_) => None,
+        });
+        let paths = timeline.paths().chain(journeys.keys().map(|path| path.as_path())).chain(named);
+        let paths: hashbrown::HashSet<_> = paths.map(Path::as_os_str).collect();
+        let mut paths: Vec<_> = paths.into_iter().map(Path::new).collect();
+        paths.retain(|path| path.is_absolute() && is_wanted(path));
+        paths.par_sort_unstable();
+
+        let is_folder = |place: usize| {
+            paths.get(place + 1).is_some_and(|next| next.starts_with(paths[place]))
+                && timeline.versions_of(paths[place]).next().is_none()
+        };
+        let unmoved = Journey::default();
+        let files = (0..paths.len()).into_par_iter().filter(|&place| !is_folder(place));
+        let files = files.map(|place| {
+            facts.history(paths[place], journeys.get(paths[place]).unwrap_or(&unmoved), &[])
+        });
+        let files = files.collect();
+        Self { facts, files }
+    }
+}

@@ -1,0 +1,18 @@
+//! Losses: content that a change took away and that is still gone.
+//!
+//! `transition` walks a file's states, `shape` says what each step took, and `rank` weighs that
+//! against who did it. `find` follows the damage to the present.
+
+mod all;
+mod elsewhere;
+mod find;
+mod incident;
+mod nameless;
+mod rank;
+mod record;
+mod scratch;
+mod shape;
+mod transition;
+
+pub use incident::{Incident, incidents};
+pub use record::{Certainty, Loss, LossState, Reason};

@@ -1,0 +1,121 @@
+//! A file's history as the ways from each state worth having to the next that is known.
+
+use jiff::SignedDuration;
+
+use crate::history::lines::{LineCache, Lines};
+use crate::history::state::{Cause, FileHistory, Holds, Proof, State};
+use crate::timeline::Effect;
+
+#[derive(Clone, Copy)]
+pub struct Transition<'f, 't> {
+    pub file: &'f FileHistory<'t>,
+    states: &'f [&'f State<'t>],
+    before: usize,
+    after: usize,
+}
+
+/// A restore that was undone is as if it had never been, and so is a conflict that git marked.
+pub fn states_that_count<'f, 't>(
+    file: &'f FileHistory<'t>,
+    lines: &LineCache,
+) -> Vec<&'f State<'t>> {
+    let mut states: Vec<&State> = Vec::with_capacity(file.states.len());
+    for state in &file.states {
+        match states[..] {
+            [.., before, restored]
+                if restored.cause.is_ours()
+                    && state.cause.is_ours()
+                    && before.holds.is_same_as(&state.holds) =>
+            {
+                states.pop();
+            }
+            [.., marked] if is_conflict(marked, state, lines) => {
+                states.pop();
+                states.push(state);
+            }
+            _ => states.push(state),
+        }
+    }
+    states
+}
+
+/// Whether git's conflict markers were all that was new in a state.
+fn is_conflict(state: &State, next: &State, lines: &LineCache) -> bool {
+    let is_ended_by_git = next.is_committed() || next.cause.effect() == Some(Effect::Discards);
+    let is_marked = |lines: &Lines| lines.texts().any(|line| line.starts_with("<<<<<<< "));
+    (is_ended_by_git && !state.is_committed() && !state.cause.is_deliberate())
+        && state.holds.bytes().and_then(|it| lines.of(&it.content)).is_some_and(|it| is_marked(&it))
+}
+
+pub fn transitions<'f, 't>(
+    file: &'f FileHistory<'t>,
+    states: &'f [&'f State<'t>],
+) -> impl Iterator<Item = Transition<'f, 't>> {
+    let known = (0..states.len()).filter(|&place| states[place].holds != Holds::Unknown);
+    let mut previous = None;
+    known.filter_map(move |after| {
+        let known = previous.replace(after);
+        let unknown = known.map_or(0, |known| known + 1)..after;
+        let is_of_use = |&known: &usize| {
+            states[known].holds != Holds::Nothing
+                && !states[known].holds.is_same_as(&states[after].holds)
+        };
+        let proven = || unknown.clone().rfind(|&place| states[place].proof != Proof::None);
+        let before = known.filter(is_of_use).or_else(proven).or(known)?;
+        Some(Transition { file, states, before, after })
+    })
+}
+
+impl<'f, 't> Transition<'f, 't> {
+    pub fn before(&self) -> &'f State<'t> {
+        self.states[self.before]
+    }
+
+    pub fn after(&self) -> &'f State<'t> {
+        self.states[self.after]
+    }
+
+    /// Those ahead of [`Self::before`].
+    pub fn earlier(&self) -> &'f [&'f State<'t>] {
+        &self.states[..self.before]
+    }
+
+    /// Those that follow [`Self::after`].
+    pub fn later(&self) -> &'f [&'f State<'t>] {
+        &self.states[self.after + 1..]
+    }
+
+    /// The first state after the step that is likeliest to have done any damage.
+    pub fn damaged(&self) -> &'f State<'t> {
+        self.states[self.damaged_at()]
+    }
+
+    pub fn cause(&self) -> Cause<'t> {
+        self.damaged().cause
+    }
+
+    /// Whether nothing else came between that step and the next known state.
+    pub fn is_result_known(&self) -> bool {
+        self.damaged_at() == self.after
+    }
+
+    /// How many steps changed the file ahead of that one, to states of which there is no copy.
+    pub fn unseen_changes(&self) -> usize {
+        let between = &self.states[self.before + 1..=self.damaged_at()];
+        between.len() - 1 + between.iter().map(|state| state.scripts_before).sum::<usize>()
+    }
+
+    /// How long the file went unseen ahead of that step.
+    pub fn unseen_for(&self) -> SignedDuration {
+        self.damaged().since.duration_since(self.states[self.damaged_at() - 1].until)
+    }
+
+    fn damaged_at(&self) -> usize {
+        let is_rough = |&place: &usize| {
+            let state = self.states[place];
+            state.holds == Holds::Nothing
+                || (state.cause.event().is_some() && !state.cause.is_deliberate())
+        };
+        (self.before + 1..=self.after).rfind(is_rough).unwrap_or(self.after)
+    }
+}

@@ -1,0 +1,28 @@
+//! The history of each file, put together once from the timeline's facts and the disk.
+//!
+//! A file's history is its states, each with the step that led to it. What was lost, what a folder
+//! held at some moment and who did what are all questions put to that.
+
+mod as_of;
+mod build;
+mod cause;
+mod evidence;
+mod files;
+mod limits;
+mod lines;
+mod loss;
+mod moves;
+mod passages;
+mod projects;
+mod state;
+mod steps;
+mod suspects;
+#[cfg(test)]
+mod tests;
+
+pub use as_of::{Doubt, Then};
+pub use files::History;
+pub use loss::{Certainty, Incident, Loss, LossState, Reason, incidents};
+pub use passages::Passage;
+pub use state::{Bytes, Change, Holds};
+pub use steps::{ChangeKind, Doer, FileChange, Step, StepError, Steps, Work, prompt_id};

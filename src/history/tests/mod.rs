@@ -1,0 +1,6 @@
+#![cfg(unix)]
+
+mod agents;
+mod people;
+mod session;
+mod steps;
