@@ -128,12 +128,11 @@ fn request(
     context: &Context,
 ) -> Result<Request, Failure> {
     let Context { host, words, .. } = context;
-    let mut request = match at {
+    let request = match at {
         Some(at) => Request::of_folder_at(folder, at, timeline, host),
         None => Request::of_folder(folder, &History::new(timeline, host).losses(), timeline),
     };
-    let files: Vec<_> = request.files.iter().map(|file| file.path.as_path()).collect();
-    request.repositories = crate::restore::LostRepository::all_in(folder, &files, timeline, host);
+    let request = request.with_repositories_in(folder, timeline, host);
     if !(request.files.is_empty() && request.no_copy.is_empty() && request.repositories.is_empty())
     {
         return Ok(request);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
+use super::repository::LostRepository;
 use super::request::{Caveat, FileRequest, Request};
 use crate::history::{Doubt, History, Loss, Then};
 use crate::host::Host;
@@ -42,6 +43,13 @@ impl Request {
         };
         let request = Self::of_losses(losses.into_iter().filter(is_wanted), timeline);
         Self { folder: Some(folder.to_owned()), ..request }
+    }
+
+    /// Adds the git histories that a folder has lost.
+    pub fn with_repositories_in(self, folder: &Path, timeline: &Timeline, host: &Host) -> Self {
+        let files: Vec<_> = self.files.iter().map(|file| file.path.as_path()).collect();
+        let repositories = LostRepository::all_in(folder, &files, timeline, host);
+        Self { repositories, ..self }
     }
 
     /// A folder's files as they were at some time.

@@ -33,7 +33,6 @@ pub enum Harm {
     Stashes {
         folder: Place,
         paths: Vec<Place>,
-        takes_untracked: bool,
     },
     /// A stash's changes come back. `pop` then drops it, but only if nothing was lost.
     AppliesStash {
@@ -45,8 +44,6 @@ pub enum Harm {
     /// Git swaps tracked files for other committed ones, and leaves uncommitted work alone.
     Switches {
         folder: Place,
-        /// `git checkout x` switches only if `x` is not this path, which it then discards.
-        unless_path: Option<Place>,
     },
     /// Commits are rewritten, or those that no branch holds become unreachable or are deleted.
     RewritesHistory {

@@ -100,7 +100,7 @@ impl Reporter<'_> {
                 (Effect::Removes, Among::Untracked, self.discarded(discard))
             }
             Harm::Discards(discard) => (Effect::Discards, Among::Tracked, self.discarded(discard)),
-            Harm::Stashes { folder, paths, .. } if paths.is_empty() => {
+            Harm::Stashes { folder, paths } if paths.is_empty() => {
                 (Effect::Discards, Among::Tracked, self.work_tree(folder))
             }
             Harm::Stashes { paths, .. } => {
@@ -109,7 +109,7 @@ impl Reporter<'_> {
             Harm::DropsStash { folder } => {
                 (Effect::DropsStash, Among::Some, self.work_tree(folder))
             }
-            Harm::AppliesStash { folder } | Harm::Switches { folder, .. } => {
+            Harm::AppliesStash { folder } | Harm::Switches { folder } => {
                 (Effect::Switches, Among::Some, self.work_tree(folder))
             }
             Harm::RewritesHistory { folder } => {

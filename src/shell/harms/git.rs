@@ -119,11 +119,11 @@ fn checkout(cwd: &Folder, options: &Options) -> Vec<Harm> {
     };
     let may_be_path = options.before_dashes.is_none() && !names_branch;
     match (revision, paths) {
-        (Some(word @ Word::Literal(name)), []) if may_be_path && !is_forced(options) => {
+        (Some(Word::Literal(name)), []) if may_be_path && !is_forced(options) => {
             let unless_revision = Some(name.clone());
             vec![
                 Harm::Discards(Discard { unless_revision, ..new(cwd, operands, Work::Unstaged) }),
-                Harm::Switches { folder: cwd.as_place(), unless_path: Some(cwd.place(word)) },
+                switches(cwd),
             ]
         }
         (_, []) => switch(cwd, options),
@@ -182,8 +182,7 @@ fn stash(cwd: &Folder, options: &Options) -> Vec<Harm> {
         "drop" | "clear" => return vec![Harm::DropsStash { folder }],
         _ => return Vec::new(),
     };
-    let takes_untracked = options.has("-u --include-untracked -a --all");
-    vec![Harm::Stashes { folder, paths: pathspecs(cwd, paths), takes_untracked }]
+    vec![Harm::Stashes { folder, paths: pathspecs(cwd, paths) }]
 }
 
 /// The commands that bring other commits' changes into the work tree, and may stop half way.
@@ -194,7 +193,7 @@ fn combine(cwd: &Folder, options: &Options) -> Vec<Harm> {
         Vec::new()
     } else if options.has("--autostash") {
         let stashes =
-            Harm::Stashes { folder: cwd.as_place(), paths: Vec::new(), takes_untracked: false };
+            Harm::Stashes { folder: cwd.as_place(), paths: Vec::new() };
         vec![stashes, switches(cwd), Harm::AppliesStash { folder: cwd.as_place() }]
     } else {
         vec![switches(cwd)]
@@ -238,7 +237,7 @@ fn prune(cwd: &Folder, _: &Options) -> Vec<Harm> {
 }
 
 fn switches(cwd: &Folder) -> Harm {
-    Harm::Switches { folder: cwd.as_place(), unless_path: None }
+    Harm::Switches { folder: cwd.as_place() }
 }
 
 fn uncommitted(revision: Option<&Word>) -> Work {

@@ -117,6 +117,12 @@ fn left_out(page: &mut Page, state: &State, Review { plan, .. }: &Review) {
     list(say!(words, "plan-no-copy"), &mut no_copy, state.theme.harm());
     let mut barred = plan.left_alone.iter().map(|(path, obstacle)| words.obstacle(path, obstacle));
     list(say!(words, "plan-left-alone"), &mut barred, state.theme.caution());
+    for lost in &plan.repositories {
+        page.gap();
+        for sentence in words.lost_repository(lost, false, state.now) {
+            page.text(&sentence, state.theme.caution());
+        }
+    }
     if let Some(sentence) = words.out_of_reach(plan) {
         page.gap();
         page.text(&sentence, state.theme.caution());

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::shared::Shared;
 use crate::content::Contents;
+use crate::history::Loss;
 use crate::host::Host;
 use crate::restore::{
     self, Cause, Confirmed, FileRequest, Gate, Plan, Progress, Purpose, Request, SaveError, Step,
@@ -88,9 +89,17 @@ fn request(order: &Order, timeline: &Timeline, host: &Host) -> Request {
                 .filter_map(|version| Some(FileRequest::chosen(version, version.path.as_ref()?)));
             Request { files: files.collect(), ..Request::default() }
         }
-        Order::Losses(losses) => Request::of_losses(losses, timeline),
-        Order::Folder(folder, losses) => Request::of_folder(folder, losses, timeline),
-        Order::FolderAt(folder, time) => Request::of_folder_at(folder, *time, timeline, host),
+        Order::Losses(losses) => match (Request::of_losses(losses, timeline), &losses[..]) {
+            // What took several of a project's files may have taken its history with them.
+            (request, [Loss { project: Some(project), .. }, _, ..]) => {
+                request.with_repositories_in(project, timeline, host)
+            }
+            (request, _) => request,
+        },
+        Order::Folder(folder, losses) => Request::of_folder(folder, losses, timeline)
+            .with_repositories_in(folder, timeline, host),
+        Order::FolderAt(folder, time) => Request::of_folder_at(folder, *time, timeline, host)
+            .with_repositories_in(folder, timeline, host),
         Order::Work(_) | Order::Undo | Order::Finish => Request::default(),
     }
 }
