@@ -1,7 +1,7 @@
 //! A repository at `~/app`, and what a scan makes of it.
 
 use crate::testing::TestHome;
-use crate::timeline::{Action, CopyKind, Fact, GitMove, Timeline, Version, losses};
+use crate::timeline::{Action, CopyKind, Fact, GitMove, Timeline, Version};
 
 /// `at N` sets git's clock to N minutes after a morning in 2023. `save FILE TEXT` commits a line.
 const PRELUDE: &str = r#"
