@@ -16,7 +16,7 @@ const TOP_DOWN: &[&str] = &[
 ];
 
 /// Folders that still hold a circle.
-const WITH_CIRCLES: &[&str] = &["content/", "demo/", "search/", "sources/", "timeline/", "tui/"];
+const WITH_CIRCLES: &[&str] = &["demo/", "timeline/"];
 
 /// A module or an item, as `["vault", "journal"]`.
 type Name = Vec<String>;
