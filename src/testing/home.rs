@@ -87,7 +87,8 @@ impl TestHome {
     /// Runs a bash script that must succeed, and returns what it printed.
     pub fn sh(&self, script: &str) -> String {
         let output = self.command("bash").args(["-euc", script]).output();
-        let output = output.expect("a test that needs bash must be marked #[cfg(unix)]");
+        // `.ci/wine-runner` looks for these words.
+        let output = output.expect("this test needs bash");
         assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).into_owned()
     }

@@ -20,6 +20,7 @@ mod repositories;
 mod restore;
 mod stage;
 mod usage;
+mod windows;
 mod writers;
 
 use std::process::Command;

@@ -7,9 +7,8 @@ use std::time::SystemTime;
 
 use git2::{ConfigLevel, IndexAddOption, Repository, Signature, Time};
 use jiff::{SignedDuration, Timestamp};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::TestHome;
 
@@ -45,7 +44,7 @@ impl TestHome {
 
     /// Saves a file for the first time in VS Code, which keeps a copy in its history.
     pub fn save_in_editor(&self, file: &str, text: &str, time: Timestamp) {
-        let folder = hex::encode(&Sha256::digest(file)[..4]);
+        let folder = history_folder(&file_uri(&self.path(file)));
         let folder = self.path(format!("{EDITOR_SETTINGS}/Code/User/History/{folder}"));
         let file = self.write(file, text);
         let entry = json!({ "id": "copy", "timestamp": time.as_millisecond() });
@@ -68,11 +67,23 @@ impl TestHome {
     }
 }
 
-/// On Windows, `file:///C%3A/Users/…`.
+/// As VS Code spells it, which on Windows is `file:///c%3A/Users/…`.
 pub fn file_uri(path: &Path) -> String {
-    let names = path.to_str().unwrap().split(std::path::is_separator).filter(|it| !it.is_empty());
-    let names = names.map(|name| format!("/{}", utf8_percent_encode(name, NON_ALPHANUMERIC)));
-    format!("file://{}", names.collect::<String>())
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    let path = path.to_str().unwrap();
+    let path = match path.split_once(':').filter(|_| cfg!(windows)) {
+        Some((drive, rest)) => format!("/{}:{}", drive.to_lowercase(), rest.replace('\\', "/")),
+        None => path.into(),
+    };
+    format!("file://{}", utf8_percent_encode(&path, ESCAPED))
+}
+
+/// The name of the folder in which VS Code keeps a file's history: a hash of its URI.
+pub fn history_folder(uri: &str) -> String {
+    let mix = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
+    let hash = uri.encode_utf16().fold(149_417, mix);
+    format!("{}{:x}", if hash < 0 { "-" } else { "" }, hash.unsigned_abs())
 }
 
 pub fn date_files(place: &Path, time: Timestamp) {

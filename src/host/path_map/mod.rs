@@ -96,7 +96,10 @@ impl PathMap {
         let mut forms = Vec::new();
         for path in std::iter::once(local.to_owned()).chain(before_moves) {
             let from_windows = self.as_windows_sees(&path).map(|path| path.spellings());
-            forms.push(path);
+            // A path of Unix has been given backslashes here, and its store has none.
+            let is_from_unix = cfg!(windows) && path.has_root() && !path.is_absolute();
+            let from_unix = path.to_str().filter(|_| is_from_unix).map(|it| it.replace('\\', "/"));
+            forms.push(from_unix.map_or(path, PathBuf::from));
             forms.extend(from_windows.into_iter().flatten().map(PathBuf::from));
         }
         forms
