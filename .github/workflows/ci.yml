@@ -21,7 +21,7 @@ jobs:
       matrix:
         system: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - name: Use the oldest Rust that Cargo.toml allows
@@ -32,8 +32,16 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
+  packages:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: .ci/packages dev
+
   scripts:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - run: shellcheck .ci/run .ci/cross .github/release/{build,assemble,install.sh}
+      - run: shellcheck .ci/{apt-install,cross,packages,run,wine,wine-runner} packaging/install.sh

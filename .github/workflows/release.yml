@@ -1,4 +1,5 @@
-# Pushing a tag such as v0.1.0 drafts a release with one binary for each system, and installers.
+# Pushing a tag such as v0.1.0 drafts a release with the files of packaging/release.py. It publishes
+# to no registry.
 name: Release
 
 on:
@@ -31,10 +32,14 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" && rustup default stable
-      - run: .github/release/build "$TARGET"
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install 'maturin>=1.9,<2'
+      - run: python packaging/release.py build "$TARGET"
       - name: Check that the binary runs, and is the version that the tag names
         run: |
-          programs=(target/dist/unlose-*)
+          programs=(target/dist/unlose-"$TARGET"*)
           test "$("${programs[0]}" --version)" = "unlose ${GITHUB_REF_NAME#v}"
           "${programs[0]}" demo
       - uses: actions/upload-artifact@v4
@@ -53,7 +58,7 @@ jobs:
         with:
           path: target/dist
           merge-multiple: true
-      - run: .github/release/assemble target/dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+      - run: packaging/release.py finish "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes-file CHANGELOG.md target/dist/*
         env:
           GH_TOKEN: ${{ github.token }}
