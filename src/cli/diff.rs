@@ -160,7 +160,7 @@ fn on_disk(context: &Context, version: &Version) -> Result<(String, Side), Failu
             context.words,
             "disk-unreadable",
             path = &name,
-            reason = error.to_string()
+            reason = context.words.io_reason(&error)
         ))
     })?;
     Ok((if side.exists { name } else { "/dev/null".into() }, side))

@@ -37,7 +37,7 @@ impl Failure {
             Self::Told(exit, message) => (exit, message),
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Done,
             Self::Output(error) => {
-                (Exit::Error, say!(words, "output-failed", reason = error.to_string()))
+                (Exit::Error, say!(words, "output-failed", reason = words.io_reason(&error)))
             }
         };
         // With standard error gone there is nobody to tell.

@@ -8,6 +8,7 @@ mod help;
 mod losses;
 mod no_copy;
 mod quantities;
+mod reasons;
 mod repositories;
 mod restore;
 mod steps;

@@ -277,7 +277,7 @@ impl Words {
                 say!(self, "vault-out-of-reach", place = self.path(place))
             }
             VaultError::Busy => say!(self, "vault-busy"),
-            VaultError::Io(error) => say!(self, "vault-failed", reason = error.to_string()),
+            VaultError::Io(error) => say!(self, "vault-failed", reason = self.io_reason(error)),
         }
     }
 
@@ -288,7 +288,7 @@ impl Words {
                 say!(self, "write-disk-full", path = path)
             }
             ErrorKind::PermissionDenied => say!(self, "write-no-permission", path = path),
-            _ => say!(self, "write-failed", path = path, reason = error.to_string()),
+            _ => say!(self, "write-failed", path = path, reason = self.io_reason(error)),
         }
     }
 

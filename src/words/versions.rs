@@ -68,7 +68,7 @@ impl Words {
         match error {
             LoadError::Changed => say!(self, "copy-changed"),
             LoadError::TooLarge => say!(self, "copy-too-large"),
-            LoadError::Io(error) => say!(self, "copy-unreadable", reason = error.to_string()),
+            LoadError::Io(error) => say!(self, "copy-unreadable", reason = self.io_reason(error)),
         }
     }
 

@@ -2,6 +2,13 @@ output-failed = The output could not be written: { $reason }
 scanning = Reading the stores: { $copies } copies so far
 stopped-short = Some old history was left unread after { $seconds } seconds. Add --deep to read it all.
 
+## Why the system refused something. $reason is its own English.
+
+reason-no-permission = { $reason }
+reason-not-found = { $reason }
+reason-disk-full = { $reason }
+reason-read-only-disk = { $reason }
+
 ## Input that cannot be used
 
 bad-map = --map needs two paths, as in --map /old/place=/new/place, but got "{ $map }".

@@ -4,6 +4,13 @@ output-failed = No se pudo escribir la salida: { $reason }
 scanning = Leyendo los almacenes; copias hasta ahora: { $copies }
 stopped-short = Tras { $seconds } segundos quedó historial antiguo sin leer. Añade --deep para leerlo todo.
 
+## Why the system refused something. $reason is its own English.
+
+reason-no-permission = no tienes permiso ({ $reason })
+reason-not-found = no existe ({ $reason })
+reason-disk-full = el disco está lleno ({ $reason })
+reason-read-only-disk = el disco es de solo lectura ({ $reason })
+
 ## Input that cannot be used
 
 bad-map = --map necesita dos rutas, como en --map /lugar/viejo=/lugar/nuevo, pero recibió "{ $map }".

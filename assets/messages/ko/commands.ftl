@@ -4,6 +4,13 @@ output-failed = 결과를 출력하지 못했습니다: { $reason }
 scanning = 저장소를 읽는 중: 지금까지 사본 { $copies }개
 stopped-short = { $seconds }초가 지나 오래된 기록 일부는 읽지 않았습니다. 모두 읽으려면 --deep 옵션을 붙이세요.
 
+## Why the system refused something. $reason is its own English.
+
+reason-no-permission = 권한이 없습니다 ({ $reason })
+reason-not-found = 파일이나 폴더가 없습니다 ({ $reason })
+reason-disk-full = 디스크가 가득 찼습니다 ({ $reason })
+reason-read-only-disk = 읽기 전용 디스크입니다 ({ $reason })
+
 ## Input that cannot be used
 
 bad-map = --map 옵션에는 --map /old/place=/new/place처럼 경로 두 개가 필요합니다. 입력한 값: "{ $map }"

@@ -79,7 +79,12 @@ fn preview(subject: Subject, as_document: bool, words: &Words) -> Result<Preview
         (Some(base), _) => load(base)?,
         (None, Some(path)) if path.is_absolute() && !path.is_dir() => {
             Side::on_disk(path).map_err(|error| {
-                say!(words, "disk-unreadable", path = words.path(path), reason = error.to_string())
+                say!(
+                    words,
+                    "disk-unreadable",
+                    path = words.path(path),
+                    reason = words.io_reason(&error)
+                )
             })?
         }
         (None, _) => Side::absent(),
