@@ -64,3 +64,16 @@ fn another_hooks_backup_is_named_by_its_flattened_path() {
     home.write(format!(".claude/file-backups/{flat}.20260131-140500"), "my plan\n");
     assert_eq!(rows(&home, &["list"])[0]["path"], json!(file));
 }
+
+#[test]
+fn a_program_whose_path_has_a_space_is_installed_without_a_shell() {
+    let home = TestHome::new();
+    let program = home.write("My Programs/unlose.exe", "");
+    std::fs::copy(env!("CARGO_BIN_EXE_unlose"), &program).unwrap();
+    assert!(home.command(&program).args(["guard", "install"]).output().unwrap().status.success());
+
+    let settings: Value = serde_json::from_str(&home.read(".claude/settings.json")).unwrap();
+    let hook = &settings["hooks"]["PreToolUse"][0]["hooks"][0];
+    assert_eq!(std::path::Path::new(hook["command"].as_str().unwrap()), program);
+    assert_eq!(hook["args"], json!(["hook"]));
+}
