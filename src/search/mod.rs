@@ -15,7 +15,7 @@ mod tests;
 
 pub use found::{Found, literal, near};
 pub use index::Index;
-pub use names::{namesakes, within};
+pub use names::{namesakes, within, within_any_spelling_of};
 pub use pattern::Match;
 pub use query::Query;
 pub use single::SingleSearch;

@@ -1,17 +1,24 @@
 //! Paths as people type them.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fold::{fold, fold_path};
 use super::near::Near;
+use crate::disk;
 use crate::timeline::Timeline;
 
 /// The test of whether a path is a place that someone typed, or lies inside it, however they
-/// spelled it.
+/// spelled it and through whichever links.
 pub fn within(place: &Path) -> impl Fn(&Path) -> bool {
-    let folded = fold_path(place);
-    move |path| path.starts_with(place) || Path::new(&fold_path(path)).starts_with(&folded)
+    let names = [place.to_owned(), disk::real(place)].map(within_any_spelling_of);
+    move |path| names.iter().any(|is_within| is_within(path))
+}
+
+/// Like [`within`], without following links.
+pub fn within_any_spelling_of(place: PathBuf) -> impl Fn(&Path) -> bool {
+    let folded = fold_path(&place);
+    move |path| path.starts_with(&place) || Path::new(&fold_path(path)).starts_with(&folded)
 }
 
 /// Other files with a copy whose names are like this one's, the most alike first.

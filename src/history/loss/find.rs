@@ -93,13 +93,17 @@ impl<'f, 't> Damage<'f, 't> {
         };
         let is_whole_write =
             matches!(step.cause().effect(), Some(Effect::Replaces | Effect::Discards));
+        let has_the_lines = |holds| {
+            let missing = self.share_missing_in(holds, ranker);
+            missing.is_some_and(|(gone, all)| is_nearly_all(all - gone, all))
+        };
         let is_repair = || {
-            let missing = || self.share_missing_in(after, ranker);
             let is_next = std::ptr::eq(step.before(), self.last.after());
             let is_stub = self.reason == Reason::InGit && self.taken.shape == Shape::Gutted;
             is_next
                 && (self.reason.is_sure() || is_stub)
-                && missing().is_some_and(|(gone, all)| is_nearly_all(all - gone, all))
+                && has_the_lines(after)
+                && !has_the_lines(before)
         };
         self.is_open = (self.is_open && (is_whole_write || starts_afresh())) || is_repair();
         if !self.is_open {

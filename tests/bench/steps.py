@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Times the undoing of one step over many files, and the Timeline's answer to keys.
+
+    steps.py BINARY HEAVY_HOME
+
+HEAVY_HOME is one that heavy_home.py made. Needs `pip install pyte`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import tempfile
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from restore import Home, commit_files, contents
+from screen import App, environment
+from speed import is_loaded, milliseconds, percentile
+
+COMMAND = "sed -i 's/line 7 /row 7 /' notes/*/*.md"
+TAB, DOWN, RIGHT = "\t", "\x1b[B", "\x1b[C"
+
+
+def run_as_claude(home: Home, project: Path) -> None:
+    """Runs the command, and leaves the records that Claude Code would."""
+
+    def record(kind: str, content: Any) -> str:
+        now = datetime.now(UTC).isoformat()
+        message = {"role": kind, "content": content}
+        return json.dumps({"type": kind, "sessionId": "bench", "cwd": str(project), "timestamp": now, "message": message})
+
+    call = {"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {"command": COMMAND}}
+    records = [record("user", "Rename the rows"), record("assistant", [call])]
+    home.run("bash", "-c", f"cd project && {COMMAND}")
+    records.append(record("user", [{"type": "tool_result", "tool_use_id": "toolu_1", "content": ""}]))
+    log = home.root / ".claude/projects/bench/bench.jsonl"
+    log.parent.mkdir(parents=True)
+    log.write_text("\n".join(records) + "\n")
+
+
+def undoing(binary: Path, count: int) -> str:
+    with tempfile.TemporaryDirectory(prefix="unlose-bench-") as root:
+        home = Home(Path(root).resolve(), binary)
+        folder = home.root / "project/notes"
+        commit_files(home, folder, count)
+        original = contents(folder)
+        time.sleep(3)  # Git's times are whole seconds.
+        run_as_claude(home, folder.parent)
+        time.sleep(3)
+
+        start = time.perf_counter()
+        home.run(binary, "sources")
+        scan = time.perf_counter() - start
+        steps = map(json.loads, home.run(binary, "list", "--steps", "--json").splitlines())
+        seconds = home.time("undo", next(step["id"] for step in steps if step["command"] == COMMAND))
+        assert contents(folder) == original
+    return f"{seconds - scan:.2f} s"
+
+
+def browsing(binary: Path, home: Path) -> str:
+    """Opens each row that can be opened, on the way down."""
+    app = App([str(binary), "--map", f"/home/dev={home}"], home / "shop", environment(home))
+    app.wait("quit")
+    app.wait(is_loaded)
+    app.press(TAB)
+    app.rest(3)
+    seconds = []
+    for key in [RIGHT, DOWN] * 3 + [DOWN] * 100:
+        before = app.text()
+        app.press(key)
+        app.record(0.2)
+        if app.unread:
+            seconds.append(app.wait(lambda text, before=before: text != before or not app.unread))
+        app.rest(0.1)
+    app.quit()
+    return f"{milliseconds(percentile(seconds))} over {len(seconds)} keys"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("home", type=Path)
+    args = parser.parse_args()
+    binary = args.binary.resolve()
+    print("| Measure | Result |\n|---|---|")
+    print(f"| Undo a step over 1,000 files, beyond the scan | {undoing(binary, 1_000)} |", flush=True)
+    print(f"| Key to frame in the Timeline, 95th percentile | {browsing(binary, args.home.resolve())} |")
+
+
+if __name__ == "__main__":
+    main()
