@@ -53,10 +53,14 @@ fn answer(via: Installation, host: &Host) -> io::Result<()> {
         return Ok(());
     }
     // No tidying now: Claude Code waits for us to exit, and drops the question if that takes long.
-    let answer = serde_json::json!({ "hookSpecificOutput": {
+    let reason = Question::reason(&questions, &words);
+    let mut answer = serde_json::json!({ "hookSpecificOutput": {
         "hookEventName": "PreToolUse",
         "permissionDecision": "ask",
-        "permissionDecisionReason": Question::reason(&questions, &words),
+        "permissionDecisionReason": reason,
     }});
+    if guard.may_go_unasked() {
+        answer["systemMessage"] = reason.into();
+    }
     writeln!(io::stdout(), "{answer}")
 }

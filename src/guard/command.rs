@@ -62,7 +62,8 @@ impl Guard<'_> {
 
     fn before_script(&self, script: &Script, via: Installation) -> Vec<Question> {
         let mut harms = script.harms();
-        let removes = |harm: &Harm| matches!(harm, Harm::Removes { .. });
+        let removes =
+            |harm: &Harm| matches!(harm, Harm::Removes { .. } | Harm::Discards(_) | Harm::Finds(_));
         if script.may_hide_removal && (script.is_cut_short || !harms.iter().any(removes)) {
             harms.push(Harm::Removes { place: Place::Unknown("…".into()), recursive: true });
         }
@@ -86,7 +87,10 @@ impl Guard<'_> {
     fn keep(&self, at_risk: &AtRisk) -> (Vec<(PathBuf, Summary)>, HashSet<PathBuf>) {
         let (removes, changes) =
             (at_risk.covering(Damage::Deleted), at_risk.covering(Damage::Changed));
-        let repositories = at_risk.repositories.iter().map(|(git_dir, it)| (git_dir.clone(), *it));
+        let mut repositories = Vec::from_iter(at_risk.repositories.clone());
+        // A large one may use up the time, so it comes last.
+        repositories.sort_by_cached_key(|(git_dir, _)| size_of_packs(git_dir));
+        let repositories = repositories.into_iter();
         // Copies would go with the vault, so none may be promised.
         if removes.iter().any(|gone| self.real_vault.starts_with(gone)) {
             return (
@@ -183,6 +187,11 @@ impl Guard<'_> {
     fn call_hash(&self) -> Option<NameHash> {
         self.request.call_id.as_ref().map(NameHash::of)
     }
+}
+
+fn size_of_packs(git_dir: &Path) -> u64 {
+    let packs = disk::entries(&git_dir.join("objects/pack"));
+    packs.filter_map(|pack| pack.metadata().ok()).map(|pack| pack.len()).sum()
 }
 
 fn are_few_and_committed(files: &[(FileAtRisk, bool)]) -> bool {

@@ -31,7 +31,7 @@ impl Budget {
 
 struct Job {
     writer: BatchWriter,
-    /// Each with its place among the wanted.
+    /// Each with its place among those that are wanted.
     files: Vec<(usize, PathBuf)>,
     next: AtomicUsize,
 }

@@ -64,19 +64,19 @@ impl<'a> Guard<'a> {
 }
 
 impl Guard<'_> {
-    pub(super) fn note(&self, entry: Note) {
-        self.note_timed(|_| entry);
+    pub(super) fn note(&self, note: Note) {
+        self.note_timed(|_| note);
     }
 
-    pub(super) fn note_timed(&self, entry: impl FnOnce(Timestamp) -> Note) {
-        self.failures.check(Task::Notes, self.notes.write(entry));
+    pub(super) fn note_timed(&self, note: impl FnOnce(Timestamp) -> Note) {
+        self.failures.check(Task::Notes, self.notes.write(note));
     }
 
     /// Whether this call is ours to handle: of the settings' hook and the plugin's, the first wins.
     pub(super) fn claim(&self, via: Installation) -> bool {
         let Some(call) = self.request.call_id.as_ref().map(NameHash::of) else { return true };
         self.note(Note::Claimed(call, via));
-        let first = self.notes.session_notes().iter().find_map(|entry| match entry {
+        let first = self.notes.session_notes().iter().find_map(|note| match note {
             Note::Claimed(claimed, by) if *claimed == call => Some(*by),
             _ => None,
         });

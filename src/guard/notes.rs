@@ -55,7 +55,7 @@ pub enum Note {
 }
 
 /// How the hook came to be called. Installed both ways, it is called twice for each request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Installation {
     Settings,
@@ -111,11 +111,11 @@ impl Notes {
         self.client_sessions.get_or_init(|| {
             let listed =
                 self.client.as_ref().map(|client| read_lines(&self.file("clients", client)));
-            let mut client_sessions: Vec<String> = listed.unwrap_or_default();
-            client_sessions.push(self.session.clone());
-            client_sessions.sort();
-            client_sessions.dedup();
-            client_sessions
+            let mut sessions: Vec<String> = listed.unwrap_or_default();
+            sessions.push(self.session.clone());
+            sessions.sort();
+            sessions.dedup();
+            sessions
         })
     }
 
@@ -135,13 +135,13 @@ impl Notes {
     }
 
     pub fn made(&self) -> &HashSet<NameHash> {
-        let made = |entry: &Note| if let Note::Made(file) = entry { Some(*file) } else { None };
+        let made = |note: &Note| if let Note::Made(file) = note { Some(*file) } else { None };
         self.made.get_or_init(|| self.session_notes().iter().filter_map(made).collect())
     }
 
     pub fn predating(&self) -> &HashSet<NameHash> {
         let files =
-            |entry: &Note| if let Note::Predate(files) = entry { files.clone() } else { vec![] };
+            |note: &Note| if let Note::Predate(files) = note { files.clone() } else { vec![] };
         self.predating.get_or_init(|| self.session_notes().iter().flat_map(files).collect())
     }
 
@@ -166,14 +166,14 @@ impl Notes {
         self.join_client()
     }
 
-    /// The entry is told the time by the file system, whose clock dates the files it is held against.
-    pub fn write(&self, entry: impl FnOnce(Timestamp) -> Note) -> io::Result<()> {
+    /// The note is told the time by the file system, whose clock dates the files it is held against.
+    pub fn write(&self, note: impl FnOnce(Timestamp) -> Note) -> io::Result<()> {
         let mut file = open_to_append(&self.file("sessions", &self.session))?;
         // Looking first makes Linux date the next write finely instead of to the last tick.
         file.metadata()?;
         file.write_all(b"\n")?;
         let now = disk::modified(&file.metadata()?);
-        append(&mut file, &entry(now))?;
+        append(&mut file, &note(now))?;
         self.join_client()
     }
 
@@ -214,8 +214,8 @@ fn client(host: &Host, session: &str) -> Option<String> {
 
 fn spans(session_notes: &[Note]) -> Vec<Span> {
     let mut spans: Vec<(Option<NameHash>, Span)> = Vec::new();
-    for entry in session_notes {
-        match *entry {
+    for note in session_notes {
+        match *note {
             Note::Began(call, began) => spans.push((call, Span { began, ended: None })),
             Note::Ended(call, ended) => {
                 if let Some((_, span)) = spans.iter_mut().rfind(|(began, _)| *began == call) {

@@ -61,7 +61,7 @@ impl Guard<'_> {
 
     fn lines_read(&self, path: &Path) -> Vec<Lines> {
         let key = NameHash::of(path);
-        let of_file = |entry: &Note| match entry {
+        let of_file = |note: &Note| match note {
             Note::Read(read, lines) if *read == key => Some(*lines),
             _ => None,
         };

@@ -16,7 +16,7 @@ use crate::vault::repository::{self, Extent, Summary, Threat};
 use crate::vault::{Record, Why, durable};
 
 /// A slow disk archives and stores about this much in a second.
-const BYTES_PER_SECOND: u64 = 40_000_000;
+const BYTES_PER_SECOND: f64 = 40e6;
 /// Bounds the walks through a long history.
 const MAX_COMMITS: usize = 10_000;
 const COMMITS_NAMED: usize = 500;
@@ -53,7 +53,7 @@ impl Guard<'_> {
 
         // The archive lies on the disk twice for a moment.
         let room = budget.bytes.min(self.spare_room() / 2);
-        let room = room.min(BYTES_PER_SECOND.saturating_mul(budget.time.as_secs()));
+        let room = room.min((BYTES_PER_SECOND * budget.time.as_secs_f64()) as u64);
         let (from, to) = (git_dir.to_owned(), drafts.path().join("archive"));
         let archived = deadline::until(Instant::now() + budget.time, {
             let to = to.clone();
@@ -63,8 +63,7 @@ impl Guard<'_> {
             Some(summary) => (summary?, to),
             // The remotes are still worth knowing.
             None => {
-                let summary = Summary::new(threat);
-                let summary = summary.with_remotes_of(git_dir);
+                let summary = Summary::new(threat).with_remotes_of(git_dir);
                 let file = drafts.path().join("summary");
                 summary.write_archive(&file, git_dir, &[])?;
                 (summary, file)

@@ -21,6 +21,8 @@ pub struct Request {
     pub call: Call,
     /// The tool has run, or has failed.
     pub is_done: bool,
+    /// The user has told Claude Code to ask for no permissions of its own.
+    pub is_bypassing: bool,
     pub cwd: PathBuf,
     pub session: Option<String>,
     pub call_id: Option<String>,
@@ -52,6 +54,7 @@ struct Sent<'a> {
     session_id: Option<String>,
     transcript_path: Option<PathBuf>,
     cwd: Option<PathBuf>,
+    permission_mode: Option<String>,
     tool_name: Option<String>,
     tool_use_id: Option<String>,
     #[serde(borrow)]
@@ -119,6 +122,7 @@ impl Request {
             tool,
             call,
             is_done,
+            is_bypassing: sent.permission_mode.is_some_and(|mode| mode == "bypassPermissions"),
             cwd,
             session: sent.session_id.filter(|id| !id.is_empty()),
             call_id: sent.tool_use_id,

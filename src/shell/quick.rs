@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use super::command::Dialect;
 use super::harms::git::{self, Kind};
 use super::options::is_among;
 use super::programs::READ_ONLY;
 use super::tokens::tokens;
 
-const REMOVERS: &str = "rm unlink shred rimraf -delete --delete remove-item ri del erase rd rmdir";
+const REMOVERS: &str = "rm unlink shred rimraf -delete remove-item";
+/// In bash these are more likely words of some other language.
+const WINDOWS_REMOVERS: &str = "ri del erase rd rmdir";
 const WRITERS: &str = "
     mv cp install ln rsync tee dd truncate sed gsed perl sort curl wget git-filter-repo
     move-item mi move copy-item cpi copy xcopy rename-item rni ren set-content out-file add-content
@@ -17,8 +20,9 @@ const WRITERS: &str = "
 
 /// False only if the text has no harm to find other than `CannotTell`, in any dialect.
 pub fn may_harm(text: &str) -> bool {
-    static HARMFUL: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| [REMOVERS, WRITERS].iter().flat_map(|it| it.split_whitespace()).collect());
+    static HARMFUL: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        [REMOVERS, WINDOWS_REMOVERS, WRITERS].iter().flat_map(|it| it.split_whitespace()).collect()
+    });
     let (text, mut is_git, mut previous) = (text.to_ascii_lowercase(), false, "");
     let harms = tokens(&text).any(|token| {
         is_git |= token == "git";
@@ -31,11 +35,14 @@ pub fn may_harm(text: &str) -> bool {
 }
 
 /// Whether the text names something that deletes files or discards work.
-pub(super) fn may_remove(text: &str) -> bool {
+pub(super) fn may_remove(text: &str, dialect: Dialect) -> bool {
     let text = text.to_ascii_lowercase();
-    let is_git = tokens(&text).any(|token| token == "git");
-    let discards = "clean --hard checkout restore filter-repo filter-branch";
-    tokens(&text).any(|token| is_among(token, REMOVERS) || (is_git && is_among(token, discards)))
+    let has = |names| tokens(&text).any(|token| is_among(token, names));
+    has(REMOVERS)
+        || (dialect != Dialect::Bash && has(WINDOWS_REMOVERS))
+        || (has("rsync") && has("--delete"))
+        || (has("git") && has("clean --hard restore filter-repo filter-branch"))
+        || (has("git") && has("checkout switch") && has("-- -f --force"))
 }
 
 /// False only if the text surely writes no file outside `.git`, as `ls` and `git status` do not.

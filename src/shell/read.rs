@@ -39,7 +39,7 @@ fn read_nested(text: &str, surroundings: Surroundings, nesting: usize) -> Script
     };
     // The body of a here-document often upsets the grammar, and as often only speaks of `rm`.
     let may_have_missed = script.is_cut_short || (script.has_gaps && !text.contains("<<"));
-    script.may_hide_removal = may_have_missed && quick::may_remove(text);
+    script.may_hide_removal = may_have_missed && quick::may_remove(text, surroundings.dialect);
 
     for command in std::mem::take(&mut script.commands) {
         let Some((dialect, text)) = handed_on(&command).filter(|_| nesting > 0) else {

@@ -1,5 +1,6 @@
 //! The text that a script puts in the place of a file's own, where the script spells it out.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::command::{Command, Flow, Script};
@@ -9,27 +10,25 @@ use super::word::Word;
 impl Script {
     /// Each file that is overwritten with known text, and roughly what it holds in the end.
     pub fn texts_written(&self) -> Vec<(PathBuf, String)> {
-        let mut files: Vec<(PathBuf, Option<String>)> = Vec::new();
+        let mut files: BTreeMap<PathBuf, Option<String>> = BTreeMap::new();
         for (at, command) in self.commands.iter().enumerate() {
             let feeder = self.commands[..at].last().filter(|_| command.fed);
             let text = output(command).or_else(|| output(feeder.filter(|_| passes_on(command))?));
             for (file, flow) in outputs(command) {
                 let Some(path) = command.path(&file) else { continue };
-                match (files.iter_mut().find(|(known, _)| *known == path), flow) {
-                    (Some((_, earlier)), Flow::Append) => {
-                        *earlier = earlier.take().zip(text.as_ref()).map(|(old, new)| old + new);
+                // A bare redirect may be a group's, whose commands follow it.
+                let is_of_group = command.words.is_empty() && is_piped(self.commands.get(at + 1));
+                let held = match flow {
+                    Flow::Append => {
+                        let earlier = files.remove(&path).flatten();
+                        earlier.zip(text.as_ref()).map(|(old, new)| old + new)
                     }
-                    (Some((_, earlier)), _) => earlier.clone_from(&text),
-                    (None, Flow::Append) => {}
-                    // A bare redirect may be a group's, whose commands follow it.
-                    (None, _)
-                        if command.words.is_empty() && is_piped(self.commands.get(at + 1)) => {}
+                    _ if is_of_group => None,
                     // The shell empties the file before the program can read it.
-                    (None, _) if command.program() != Some("tee") && reads(command, &file) => {
-                        files.push((path, Some(String::new())));
-                    }
-                    (None, _) => files.push((path, text.clone())),
-                }
+                    _ if reads(command, &file) => Some(String::new()),
+                    _ => text.clone(),
+                };
+                files.insert(path, held);
             }
         }
         files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect()
@@ -72,7 +71,7 @@ fn passes_on(command: &Command) -> bool {
 }
 
 fn reads(command: &Command, file: &Word) -> bool {
-    command.program() != Some("git") && command.arguments().contains(file)
+    !matches!(command.program(), Some("git" | "tee" | "echo")) && command.arguments().contains(file)
 }
 
 fn is_piped(command: Option<&Command>) -> bool {

@@ -51,6 +51,18 @@ fn a_delete_piped_in_by_hand_asks_and_counts() {
 }
 
 #[test]
+fn a_question_that_the_client_would_skip_is_also_shown_as_a_message() {
+    let home = TestHome::new();
+    home.write(".vscode/a", "text");
+    let has_message = |mode| {
+        let input = json!({"command": "rm -r .vscode"});
+        let request = json!({"permission_mode": mode, "tool_name": "Bash", "tool_input": input});
+        home.hook(&[], request.to_string()).contains("systemMessage")
+    };
+    assert_eq!(["bypassPermissions", "default"].map(has_message), [true, false]);
+}
+
+#[test]
 fn pruning_spares_what_an_undo_needs() {
     let home = TestHome::new();
     let file = home.write("notes.md", "my own long notation\n");

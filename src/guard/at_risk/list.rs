@@ -48,9 +48,9 @@ pub struct AtRisk {
     pub created: Vec<PathBuf>,
     /// Targets of a delete that could not be worked out, as they were written.
     pub unknown: BTreeSet<String>,
-    /// Rebuildable folders whose files were not listed.
+    /// Folders of build output whose files were not listed.
     pub skipped: Vec<PathBuf>,
-    /// Files other than the files may be harmed.
+    /// Files that are not listed may be harmed.
     pub is_unsure: bool,
     /// There was too much to list.
     pub is_cut_short: bool,
@@ -123,7 +123,7 @@ impl AtRisk {
         folders.iter().copied().chain(files).map(Path::to_owned).collect()
     }
 
-    /// Whether a folder is rebuildable and too large to bother with.
+    /// Whether a folder is build output and too large to bother with.
     pub(super) fn passes_over(&mut self, folder: &Path) -> bool {
         let passes = self.build_folders.holds(folder, &self.cwd) && !is_small(folder);
         if passes {

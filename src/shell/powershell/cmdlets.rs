@@ -22,7 +22,7 @@ const CMDLETS: &[(&str, &str, Meaning)] = &[
     ("invoke-webrequest iwr invoke-restmethod irm", "uri", download),
     ("get-childitem gci ls dir", "path filter", list),
     ("get-item gi resolve-path rvpa", "path", |call| Outcome::giving(call.paths())),
-    ("get-content gc cat type", "path", |call| Outcome::of(command("Get-Content", call.paths()))),
+    ("get-content gc cat type", "path", show),
     ("join-path", "path childpath", join),
     ("write-output write echo", "value", |call| Outcome::giving(call.arguments.values("value"))),
     ("set-location sl cd chdir", "path", |call| Outcome::of(command("cd", call.paths()))),
@@ -132,6 +132,11 @@ impl Call<'_> {
         let to = self.arguments.values("destination").pop().unwrap_or(Word::Literal(".".into()));
         Outcome::of(command(program, self.paths().into_iter().chain([path(&to)])))
     }
+}
+
+fn show(call: &Call) -> Outcome {
+    let is_part = call.arguments.has("totalcount head first tail last");
+    Outcome::of(command(if is_part { "head" } else { "Get-Content" }, call.paths()))
 }
 
 fn remove(call: &Call) -> Outcome {

@@ -125,8 +125,9 @@ impl<'a> Reader<'a> {
     }
 
     fn pipeline(&mut self, node: Node) -> Vec<Word> {
-        let mut flowing: Option<Vec<Word>> = None;
+        let (mut flowing, first): (Option<Vec<Word>>, _) = (None, self.script.commands.len());
         for stage in children(node) {
+            self.script.commands[first..].iter_mut().for_each(|earlier| earlier.piped = true);
             if stage.kind() == "redirections" {
                 children(stage).for_each(|it| self.redirect(it, flowing.as_deref()));
                 continue;

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::disk;
 use crate::host::{Host, Reach};
-use crate::shell::{self, Harm, Surroundings};
+use crate::shell::{self, Dialect, Harm, Surroundings};
 
 /// A turn that has logged nothing for this long is over, whatever its last record says.
 const QUIET: SignedDuration = SignedDuration::from_mins(2);
@@ -92,7 +92,10 @@ fn places_in(log: &[u8], home: &Path) -> BTreeSet<PathBuf> {
         let (commands, paths): (Vec<_>, Vec<_>) =
             fields(record).partition(|(name, _)| name == b"command");
         let cwd = paths.iter().find(|(name, _)| name == b"cwd").map(|(_, cwd)| Path::new(cwd));
-        let surroundings = Surroundings { cwd, home: Some(home), ..Surroundings::default() };
+        let is_powershell = record.contains_str(r#""name":"PowerShell""#);
+        let dialect = if is_powershell { Dialect::PowerShell } else { Dialect::Bash };
+        let surroundings =
+            Surroundings { dialect, cwd, home: Some(home), ..Surroundings::default() };
         for (_, command) in commands.iter().filter(|(_, command)| shell::may_harm(command)) {
             places.extend(shell::read(command, surroundings).harms().iter().flat_map(Harm::reach));
         }
