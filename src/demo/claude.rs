@@ -34,7 +34,8 @@ impl<'a> Conversation<'a> {
     pub fn prompt(&mut self, minutes_ago: i64, prompt: &str) -> io::Result<()> {
         self.stage.minutes_ago(minutes_ago);
         for file in std::mem::take(&mut self.written) {
-            self.snapshot(file.name, Some(file.text))?;
+            let text = fs::read_to_string(self.stage.path(file))?;
+            self.snapshot(file.name, Some(&text))?;
         }
         self.message("user", json!(prompt), None);
         let snapshot = json!({

@@ -93,6 +93,10 @@ impl<'t> Evidence<'t> {
         self.is_dated_by_git && self.kind == Some(CopyKind::BeforeChange)
     }
 
+    fn is_save(&self) -> bool {
+        matches!(self.cause, Some(Cause::Save(_)))
+    }
+
     pub fn is_of_disk(&self) -> bool {
         self.at.0 == Timestamp::MAX
     }
@@ -154,7 +158,7 @@ fn align_gits_times(all: &mut [Evidence]) {
             all[place].at = at;
         }
     }
-    all.sort_by_key(|it| (it.at, it.is_dated_by_git && it.written.is_none()));
+    all.sort_by_key(|it| (it.at, it.is_dated_by_git && it.written.is_none(), !it.is_save()));
 }
 
 /// What is there now, unless that is a folder or cannot be told.

@@ -1,9 +1,10 @@
 //! Mixing the lines of several states of one text file. Today's encoding and line ends are kept.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use similar::{Algorithm, MergeResolution, TextMerge};
+use similar::{Algorithm, DiffTag, MergeResolution, TextMerge};
 
 use crate::content::Content;
 use crate::text;
@@ -31,6 +32,12 @@ pub struct LineCounts {
     pub kept: usize,
 }
 
+/// Lines to take from one side of a merge.
+enum Run {
+    Now(Range<usize>),
+    Old(Range<usize>),
+}
+
 impl TextFile {
     pub fn of(content: &Content) -> Option<Self> {
         let bytes = content.load().ok().filter(|bytes| !text::is_binary(bytes))?;
@@ -51,9 +58,7 @@ impl TextFile {
             Some(base) => bare(&base.body_like(form)?),
             None => common_lines(&old_bare, &now_bare),
         };
-        let mut config = TextMerge::configure();
-        let merge =
-            config.algorithm(Algorithm::Histogram).merge_lines(&*base_bare, &*now_bare, &*old_bare);
+        let (runs, has_conflict) = merge(&base_bare, &now_bare, &old_bare);
 
         // Line ends are merged too: the damage may have been to them.
         let undoes = |has: fn(&Self) -> bool| {
@@ -63,11 +68,11 @@ impl TextFile {
         let has_crlf = self.has_crlf() != undoes(Self::has_crlf);
         let (now, old): (Vec<_>, Vec<_>) = (lines(&now).collect(), lines(&old).collect());
         let mut body = Vec::new();
-        for region in merge.regions() {
-            let is_old =
-                matches!(region.resolution(), MergeResolution::Theirs | MergeResolution::Conflict);
-            let lines =
-                if is_old { &old[region.theirs_range()] } else { &now[region.ours_range()] };
+        for run in runs {
+            let (lines, is_old) = match run {
+                Run::Now(range) => (&now[range], false),
+                Run::Old(range) => (&old[range], true),
+            };
             for line in lines {
                 let is_as_it_was = !is_old && has_crlf == self.has_crlf() && line.ends_with(b"\n");
                 body.extend(if is_as_it_was { line.to_vec() } else { ended(line, has_crlf) });
@@ -76,7 +81,7 @@ impl TextFile {
         if self.lacks_last_line_end() != undoes(Self::lacks_last_line_end) {
             body.truncate(without_line_end(&body).len());
         }
-        Some(Merged { bytes: form.bytes_with(&body)?, has_conflict: merge.is_conflicted() })
+        Some(Merged { bytes: form.bytes_with(&body)?, has_conflict })
     }
 
     /// The file's bytes, with these lines put in after the first `place` of its own.
@@ -134,6 +139,56 @@ impl TextFile {
     }
 }
 
+/// The runs that make up the merged text, and whether there was a conflict.
+fn merge(base: &[u8], now: &[u8], old: &[u8]) -> (Vec<Run>, bool) {
+    let mut config = TextMerge::configure();
+    let merge = config.algorithm(Algorithm::Histogram).merge_lines(base, now, old);
+    let sides = [base, now, old].map(|side| Vec::from_iter(lines(side)));
+    let (mut runs, mut has_conflict) = (Vec::new(), false);
+    for region in merge.regions() {
+        let ranges = [region.base_range(), region.ours_range(), region.theirs_range()];
+        match region.resolution() {
+            MergeResolution::Conflict if let Some(both) = side_by_side(&sides, ranges) => {
+                runs.extend(both);
+            }
+            MergeResolution::Conflict | MergeResolution::Theirs => {
+                has_conflict |= region.resolution() == MergeResolution::Conflict;
+                runs.push(Run::Old(region.theirs_range()));
+            }
+            _ => runs.push(Run::Now(region.ours_range())),
+        }
+    }
+    (runs, has_conflict)
+}
+
+/// A three-way merge calls changes to neighbouring lines a conflict. This takes both.
+fn side_by_side(sides: &[Vec<&[u8]>; 3], [base, now, old]: [Range<usize>; 3]) -> Option<Vec<Run>> {
+    let changes = |side: usize, range, run: fn(Range<usize>) -> Run| {
+        let all =
+            similar::capture_diff(Algorithm::Histogram, &sides[0], base.clone(), &sides[side], range);
+        let changed = all.into_iter().filter(|it| it.tag() != DiffTag::Equal);
+        changed.map(move |it| (it.old_range(), run(it.new_range())))
+    };
+    let mut all: Vec<_> = changes(1, now.clone(), Run::Now).chain(changes(2, old, Run::Old)).collect();
+    all.sort_by_key(|(place, _)| (place.start, place.end));
+    // Lines that were added right beside the other side's change may be another try at it.
+    let are_apart = |a: &Range<usize>, b: &Range<usize>| {
+        a.end < b.start || (a.end == b.start && !a.is_empty() && !b.is_empty())
+    };
+    if !all.is_sorted_by(|(a, _), (b, _)| are_apart(a, b)) {
+        return None;
+    }
+    let (mut runs, mut in_base, mut in_now) = (Vec::new(), base.start, now.start);
+    for (place, run) in all {
+        let unchanged = in_now..in_now + (place.start - in_base);
+        in_now = unchanged.end + if let Run::Now(lines) = &run { lines.len() } else { place.len() };
+        in_base = place.end;
+        runs.extend([Run::Now(unchanged), run]);
+    }
+    runs.push(Run::Now(in_now..now.end));
+    Some(runs)
+}
+
 /// Nothing, unless every character makes it across.
 fn recode(bytes: &[u8], from: &'static Encoding, to: &'static Encoding) -> Option<Vec<u8>> {
     if from == to {
@@ -165,6 +220,6 @@ fn bare(body: &[u8]) -> Vec<u8> {
 fn common_lines(one: &[u8], other: &[u8]) -> Vec<u8> {
     let (one, other): (Vec<_>, Vec<_>) = (lines(one).collect(), lines(other).collect());
     let changes = similar::capture_diff_slices(Algorithm::Histogram, &one, &other);
-    let same = changes.iter().filter(|change| change.tag() == similar::DiffTag::Equal);
+    let same = changes.iter().filter(|change| change.tag() == DiffTag::Equal);
     same.flat_map(|same| one[same.old_range()].concat()).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -71,6 +72,11 @@ fn read(collector: &Collector, vault: &Vault) {
         Some(batch)
     });
     let batches: Vec<_> = batches.collect();
+    for (path, time) in recreated(&batches) {
+        let host = &collector.host;
+        let local = host.map.local(path).filter(|it| host.reaches(it));
+        local.into_iter().for_each(|path| store.trace(path, time, Fact::Absent));
+    }
     let outlived = outlived(&batches);
     let report = |(batch, is_outlived)| report_batch(store, vault, batch, is_outlived);
     let mut copies: Vec<_> = batches.into_par_iter().zip(outlived).flat_map_iter(report).collect();
@@ -98,6 +104,20 @@ fn read(collector: &Collector, vault: &Vault) {
 struct Copy {
     digest: Digest,
     sighting: Sighting,
+}
+
+/// The files that a restore found missing, and when. They are lost again if it is undone.
+fn recreated(batches: &[Batch]) -> Vec<(&PathBuf, Timestamp)> {
+    let mut all = Vec::new();
+    for run in batches.split_inclusive(|batch| batch.occasion.why == Why::Restored) {
+        let of = |why| run.iter().filter(move |batch| batch.occasion.why == why);
+        let paths = |why| of(why).flat_map(|batch| &batch.records).filter_map(|it| it.path.as_ref());
+        let Some(start) = of(Why::Replaced).next_back() else { continue };
+        let replaced: HashSet<_> = paths(Why::Replaced).collect();
+        let created = paths(Why::Restored).filter(|path| !replaced.contains(path));
+        all.extend(created.map(|path| (path, start.occasion.time)));
+    }
+    all
 }
 
 /// For each batch, whether all of its files were copied again later, untouched.

@@ -90,7 +90,7 @@ impl Case<'_, '_, '_> {
     fn change(&self) -> Option<Reason> {
         let (cause, shape) = (self.step.cause(), self.taken.shape);
         let is_tiny = self.copy().is_some_and(|copy| copy.content.size() < TINY_FILE);
-        let is_still_empty = self.step.later().is_empty();
+        let is_still_empty = self.step.later().iter().all(|it| it.holds == Holds::Nothing);
         let by_shape = match shape {
             Shape::Removed => Reason::Removed,
             Shape::Emptied => Reason::Emptied,

@@ -27,7 +27,8 @@ pub fn is_scratch(step: &Transition, suspects: &Suspects) -> bool {
             mentions > usize::from(**it.event == *cleared)
         })
     };
-    let is_by_name = cleared.removed().any(|target| *target == Target::Path(path.clone()));
+    let is_by_name = cleared.command().is_none_or(|command| command.contains(name))
+        && cleared.removed().any(|target| *target == Target::Path(path.clone()));
     let is_for_one_prompt = made.prompt.is_some() && made.prompt == cleared.prompt;
     has_temporary_name(path) || (is_by_name && (is_for_one_prompt || was_run()))
 }

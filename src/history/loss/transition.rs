@@ -43,7 +43,8 @@ pub fn states_that_count<'f, 't>(
 fn is_conflict(state: &State, next: &State, lines: &LineCache) -> bool {
     let is_ended_by_git = next.is_committed() || next.cause.effect() == Some(Effect::Discards);
     let is_marked = |lines: &Lines| lines.texts().any(|line| line.starts_with("<<<<<<< "));
-    (is_ended_by_git && !state.is_committed() && !state.cause.is_deliberate())
+    let is_begun_by_git = state.cause.effect() == Some(Effect::Switches);
+    ((is_begun_by_git || is_ended_by_git) && !state.is_committed() && !state.cause.is_deliberate())
         && state.holds.bytes().and_then(|it| lines.of(&it.content)).is_some_and(|it| is_marked(&it))
 }
 

@@ -192,7 +192,8 @@ fn a_file_that_only_a_listing_named_has_a_row_and_the_count_is_a_least() {
     session.run("ls notes").run("rm -r notes");
     let incidents = incidents(session.losses());
     assert_eq!(session.reasons(), ["a.md Removed", "b.md Removed", "plan.md Discarded"]);
-    assert!(incidents.iter().flat_map(|it| &it.losses).all(|loss| loss.copy.is_none()));
+    let losses = session.losses();
+    assert!(!losses.iter().any(crate::history::Loss::has_complete_copy), "{losses:#?}");
     assert_eq!(session.home.words().toll(&incidents[0]), "at least 2 files, no complete copy");
 }
 

@@ -10,9 +10,9 @@ use jiff::Timestamp;
 
 use super::edit::Edit;
 use super::file_text::FileText;
-use crate::content::{Content, Tolerance};
+use crate::content::{Content, Digest, Tolerance};
 use crate::sources::Reporter;
-use crate::timeline::{CopyKind, Fidelity, InFile, Name, Sighting};
+use crate::timeline::{CopyKind, Effect, Fidelity, InFile, Name, Sighting};
 use crate::{disk, text};
 
 const MAX_SIZE: u64 = 4 << 20;
@@ -21,12 +21,27 @@ const MAX_SIZE: u64 = 4 << 20;
 pub struct BaselessEdits {
     pub path: PathBuf,
     pub edits: Vec<(Timestamp, Edit)>,
+    /// When it last held each state that the session then lost track of.
+    pub passed: Vec<Timestamp>,
 }
 
 enum Link {
     Known(Content),
     /// With whether it has been rebuilt.
     Edit(Edit, bool),
+    /// Something else changed the file.
+    Broken,
+}
+
+impl Link {
+    /// Orders the links of one moment.
+    fn rank(&self) -> (u8, Option<Digest>) {
+        match self {
+            Self::Edit(..) => (0, None),
+            Self::Known(content) => (1, Some(content.digest())),
+            Self::Broken => (2, None),
+        }
+    }
 }
 
 /// In the order of time.
@@ -35,18 +50,21 @@ type Chain = Vec<(Timestamp, Link)>;
 pub fn rebuild_later(all: Vec<(Reporter, BaselessEdits)>) {
     let Some(&(store, _)) = all.first() else { return };
     let mut chains: HashMap<PathBuf, Chain> = HashMap::new();
-    for (_, BaselessEdits { path, edits }) in all {
+    for (_, BaselessEdits { path, edits, passed }) in all {
         let links = edits.into_iter().map(|(time, edit)| (time, Link::Edit(edit, false)));
-        chains.entry(path).or_default().extend(links);
+        let breaks = passed.into_iter().map(|time| (time, Link::Broken));
+        chains.entry(path).or_default().extend(links.chain(breaks));
     }
     store.later(move |store| {
         // A fork repeats the edits of its parent.
         for chain in chains.values_mut() {
-            chain.sort_by_key(|(time, _)| *time);
-            chain.dedup_by_key(|(time, _)| *time);
+            chain.sort_by_key(|(time, link)| (*time, link.rank()));
+            chain.dedup_by_key(|(time, link)| (*time, link.rank()));
         }
         add_known_states(store, &mut chains);
+        add_commands(store, &mut chains);
         for (path, mut chain) in chains {
+            chain.sort_by_key(|(time, link)| (*time, link.rank()));
             rebuild_forwards(store, &path, &mut chain);
             rebuild_backwards(store, &path, &chain);
         }
@@ -69,10 +87,17 @@ fn add_known_states(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {
         let is_ours = store.collector.host.may_read(path);
         let on_disk = is_ours.then(|| disk::read(path, MAX_SIZE).ok()).flatten();
         chain.extend(on_disk.map(|it| (Timestamp::MAX, Link::Known(Content::from_bytes(it)))));
-        chain.sort_by_key(|(time, link)| match link {
-            Link::Known(content) => (*time, Some(content.digest())),
-            Link::Edit(..) => (*time, None),
-        });
+    }
+}
+
+/// No chain leads across a command that is known to write the file.
+fn add_commands(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {
+    let findings = store.collector.findings.lock();
+    for event in findings.events.iter().filter(|event| event.command().is_some()) {
+        for reach in event.reach.iter().filter(|reach| reach.effect != Effect::Unknown) {
+            let reached = chains.iter_mut().filter(|(path, _)| reach.target.covers(path));
+            reached.for_each(|(_, chain)| chain.push((event.time, Link::Broken)));
+        }
     }
 }
 
@@ -81,6 +106,7 @@ fn rebuild_forwards(store: Reporter, path: &Path, chain: &mut Chain) {
     for (time, link) in chain {
         base = match link {
             Link::Known(content) => Some(content.clone()),
+            Link::Broken => None,
             Link::Edit(edit, is_rebuilt) => {
                 base.as_ref().and_then(text_of).and_then(|(old, crlf)| {
                     let new = edit.replay(&old, Tolerance::LineEnds)?;
@@ -99,6 +125,7 @@ fn rebuild_backwards(store: Reporter, path: &Path, chain: &Chain) {
     for (time, link) in chain.iter().rev() {
         result = match link {
             Link::Known(content) => Some(content.clone()),
+            Link::Broken => None,
             Link::Edit(_, true) => None,
             Link::Edit(edit, false) => result.as_ref().and_then(text_of).and_then(|(new, crlf)| {
                 let old = edit.reverse(&new)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use memchr::{memchr, memchr_iter};
 
+use super::baseless::BaselessEdits;
 use super::edit::Edit;
 use super::entry::{Agent, Overwrite};
 use super::file_text::FileText;
@@ -32,6 +33,8 @@ pub struct File<'a> {
     had_read: HadRead,
     /// Edits to a state that this session does not know.
     baseless: Vec<(Timestamp, Edit)>,
+    /// When each state that was then lost track of was last seen.
+    passed: Vec<Timestamp>,
 }
 
 /// The present state, as the base for the next edit.
@@ -56,6 +59,7 @@ impl<'a> File<'a> {
             first_snapshot: None,
             had_read,
             baseless,
+            passed: Vec::new(),
         }
     }
 
@@ -240,7 +244,8 @@ impl<'a> File<'a> {
     /// The file may have changed in a way that was not recorded.
     pub fn forget(&mut self) {
         self.release_lines();
-        (self.known, self.crlf) = (None, false);
+        self.passed.extend(self.known.take().map(|known| known.since));
+        self.crlf = false;
     }
 
     pub fn forget_before(&mut self, time: Timestamp) {
@@ -275,10 +280,10 @@ impl<'a> File<'a> {
     }
 
     /// Reports whatever is still waiting, and returns the edits that lack a base.
-    pub fn finish(mut self) -> Vec<(Timestamp, Edit)> {
+    pub fn finish(mut self) -> BaselessEdits {
         self.release_snapshot();
         self.release_lines();
-        self.baseless
+        BaselessEdits { path: self.path, edits: self.baseless, passed: self.passed }
     }
 
     /// The known text, as evidence that is no better than a replay.

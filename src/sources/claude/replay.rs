@@ -66,10 +66,9 @@ impl<'a, 's> Replay<'a, 's> {
     }
 
     pub fn finish(self) {
-        for (path, file) in self.files {
-            let edits = file.finish();
-            if !edits.is_empty() {
-                self.across.baseless.lock().push((self.store, BaselessEdits { path, edits }));
+        for baseless in self.files.into_values().map(File::finish) {
+            if !baseless.edits.is_empty() {
+                self.across.baseless.lock().push((self.store, baseless));
             }
         }
     }

@@ -73,7 +73,7 @@ fn the_views_fit() {
         let first = ["status-looking", "search-hint", "damage-missing", "fidelity-exact"];
         app.view_fits(&first, &["hint-restore", "hint-save", "hint-view", "hint-quit"]);
         app.press(KeyCode::Up).view_fits(&[], &["hint-restore-all", "hint-view", "hint-quit"]);
-        app.press(KeyCode::End).view_fits(&["fidelity-partial", "no-copy"], &["hint-restore"]);
+        app.select("notation.md").view_fits(&["fidelity-partial", "no-copy"], &["hint-restore"]);
         app.press(KeyCode::Right).view_fits(&[], &["hint-tick-change", "hint-back"]);
         app.press(KeyCode::Esc).press(KeyCode::Tab).view_fits(&["day-today"], &["hint-view"]);
         app.press(KeyCode::Tab).view_fits(&["empty-writers", "writers-clear"], &["hint-view"]);
@@ -95,7 +95,7 @@ fn plans_and_their_questions_fit() {
         app.press(KeyCode::Esc).press(KeyCode::Home).press(KeyCode::Enter);
         app.question_fits(&["plan-create", "review-clear"]);
         app.press(KeyCode::Right).fits(&[], &["hint-next-file", "hint-back"]);
-        app.press(KeyCode::Esc).press(KeyCode::Esc).press(KeyCode::End).press(KeyCode::Enter);
+        app.press(KeyCode::Esc).press(KeyCode::Esc).select("notation.md").press(KeyCode::Enter);
         app.question_fits(&["fidelity-exact-explained"]).confirm();
         app.fits(&["status-undoable", "report-done", "report-undo"], &["hint-undo", "hint-close"]);
         app.control('z').question_fits(&["review-clear"]);

@@ -107,10 +107,10 @@ impl App {
         self
     }
 
-    /// Moves down to the row that has this text.
+    /// Moves down to the row, other than a cause's, that has this text.
     fn select(&mut self, text: &str) -> &mut Self {
         let is_selected =
-            |row: &str| row.split('│').any(|it| it.starts_with('▶') && it.contains(text));
+            |row: &str| row.split('│').any(|it| it.starts_with('▶') && it.contains(text) && !it.contains('✖'));
         for _ in 0..self.state.list.items.len() {
             if self.screen().lines().any(is_selected) {
                 return self;

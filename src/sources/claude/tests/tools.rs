@@ -83,7 +83,7 @@ fn an_overwritten_file_is_rebuilt_from_the_patch_and_the_overwrite_is_an_event()
     let [event] = &timeline.events[..] else { panic!("{:?}", timeline.events) };
     assert_eq!(
         (&event.action, event.session.as_deref()),
-        (&Action::Overwrote(crate::timeline::HadRead::Unknown), Some("first"))
+        (&Action::Overwrote(crate::timeline::HadRead::Lines(0)), Some("first"))
     );
     let lost = timeline.versions[1].sightings().next().unwrap();
     assert_eq!((lost.kind, lost.time), (CopyKind::BeforeChange, event.time));

@@ -1,7 +1,7 @@
 //! Telling lost work from ordinary work.
 
 use super::project::{Project, minutes};
-use crate::timeline::CopyKind::{Abandoned, BeforeChange, Committed, Head, Staged, Stashed};
+use crate::timeline::CopyKind::{Abandoned, BeforeChange, Committed, DroppedStash, Head, Staged, Stashed};
 use crate::timeline::{Fact, Fidelity, GitMove, Mode, Target};
 
 #[test]
@@ -94,7 +94,7 @@ fn a_dropped_stash_keeps_its_three_parts_with_the_work_tree_last() {
         git stash -qu; git stash drop -q; git -c gc.reflogExpire=never gc -q",
     );
     assert_eq!(project.texts("app/a"), ["base\n", "typed\n", "staged\n"]);
-    assert_eq!(project.standings("app/b", "new\n"), [Abandoned]);
+    assert_eq!(project.standings("app/b", "new\n"), [DroppedStash]);
     assert_eq!(project.moves(), [(GitMove::Stash, 2)]);
     assert_eq!(project.lost(), ["app/a", "app/b"]);
 }
