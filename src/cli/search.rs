@@ -5,10 +5,9 @@ use std::sync::Arc;
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
-use super::context::print_json;
+use super::context::{Reading, print_json};
 use super::listing::{VersionJson, stdout, version_line};
 use super::{Context, Exit, Failure};
-use crate::content::Contents;
 use crate::search::{self, Found, Index, Match, Query, SingleSearch};
 use crate::text;
 use crate::timeline::{Timeline, Version};
@@ -62,7 +61,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     };
     let index = args.fuzzy.then(Arc::<Index>::default);
     let observers = std::iter::once(single.observer()).chain(index.as_ref().map(Index::observer));
-    let timeline = context.timeline_of(Contents::observed_by(observers), None);
+    let focus = (!args.fuzzy && !args.regex).then(|| search::focus::on_text(&query, &context.host));
+    let reading = Reading { place: None, observers: observers.collect(), focus };
+    let timeline = context.timeline_for(reading, |draft| single.accept(draft, &context.filter));
 
     let literal = single.found(&timeline);
     let near =

@@ -3,6 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use super::context::note;
 use super::{Context, Exit, Failure};
 use crate::content::LoadError;
+use crate::diff::Side;
 use crate::text;
 use crate::timeline::Fidelity;
 use crate::words::say;
@@ -15,14 +16,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
-    let timeline = context.timeline_with(&[&args.id], None);
+    let timeline = context.timeline_with_bytes_of(&[&args.id]);
     let version = context.version(&timeline, &args.id)?;
     let mut out = io::stdout().lock();
     if out.is_terminal() {
-        let bytes = version.content.lines().map(|_| version.content.load()).transpose();
-        let bytes = bytes.map_err(|error| context.unloadable(&error))?;
-        match bytes.as_deref().and_then(text::decode) {
-            Some(text) => writeln!(out, "{}", text::printable_lines(&text).trim_end_matches('\n'))?,
+        let side = Side::of_version(version).map_err(|error| context.unloadable(&error))?;
+        context.words.extraction(&side).inspect(|extraction| note(extraction));
+        match side.text() {
+            Some(text) => writeln!(out, "{}", text::printable_lines(text).trim_end_matches('\n'))?,
             None => {
                 let size = context.words.size(version.content.size());
                 note(&say!(context.words, "show-binary", size = size, id = version.id.as_str()));

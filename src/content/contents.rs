@@ -30,6 +30,10 @@ impl Contents {
         Self { observers: observers.into_iter().collect(), ..Self::default() }
     }
 
+    pub fn is_observed(&self) -> bool {
+        !self.observers.is_empty()
+    }
+
     /// Bytes that were worked out from a log. They stay in memory, sharing their lines with others.
     pub fn derived(&self, bytes: &[u8]) -> Content {
         self.keep(bytes, || None)
@@ -81,7 +85,7 @@ impl Contents {
 
     /// The whole of a file that is binary or too large to load. It is loaded only for observers.
     pub fn streamed(&self, file: &Path) -> io::Result<Content> {
-        if !self.observers.is_empty() && file.metadata()?.len() <= LOAD_LIMIT {
+        if self.is_observed() && file.metadata()?.len() <= LOAD_LIMIT {
             return Ok(self.in_file(&disk::read(file, LOAD_LIMIT)?, file));
         }
         let (digest, size) = Digest::of_file(file)?;
@@ -101,7 +105,7 @@ impl Contents {
         }
         let text = text::decode(bytes);
         let content = Content::new(digest, bytes.len() as u64, text.as_deref());
-        if !self.observers.is_empty() {
+        if self.is_observed() {
             document::find_in_views(bytes, text.as_deref(), |view, text| {
                 self.observers.iter().for_each(|observer| observer(&content, view, text));
                 None::<()>

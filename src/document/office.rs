@@ -91,7 +91,7 @@ impl Package<'_> {
         let mut texts = Vec::new();
         for part in self.numbered(parts) {
             let lines = markup::lines(&self.read(part)?, dialect, &strings, &mut self.room)?;
-            let lines = lines.iter().map(|line| line.trim_end()).filter(|line| !line.is_empty());
+            let lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
             texts.push(lines.flat_map(|line| [line, "\n"]).collect::<String>());
         }
         texts.retain(|text| !text.is_empty());

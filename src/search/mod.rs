@@ -1,5 +1,6 @@
 //! Finding versions by a remembered line or name: literal matches first, then near ones.
 
+pub mod focus;
 mod fold;
 mod found;
 mod hit;
@@ -8,6 +9,7 @@ mod names;
 mod near;
 mod pattern;
 mod query;
+mod raw_word;
 mod single;
 mod snippet;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::fold::{fold, fold_onto, fold_path, locate};
 use super::near::Near;
+use super::raw_word::RawWord;
 use crate::host::Host;
 
 #[derive(Clone, Debug)]
@@ -14,8 +15,8 @@ pub struct Query {
     pub(super) folded: String,
     /// The text read as a path, if it starts with `~` or is spelled for another system.
     as_path: Option<String>,
-    /// The longest word. Most texts lack it, which is quicker to see than to fold them.
-    longest_word: Option<(String, regex::bytes::Regex)>,
+    /// The longest. Most texts lack it, which is quicker to see than to fold them.
+    pub(super) word: Option<RawWord>,
 }
 
 impl Query {
@@ -24,14 +25,7 @@ impl Query {
         let text = text.trim();
         let below_home = text.starts_with("~/").then(|| host.absolute(Path::new(text)));
         let as_path = host.map.foreign(text).or(below_home).map(|path| fold_path(&path));
-        let longest_word = folded.split(' ').max_by_key(|word| word.len()).and_then(|word| {
-            let finder = regex::bytes::RegexBuilder::new(&regex::escape(word))
-                .case_insensitive(true)
-                .unicode(false)
-                .build();
-            Some((word.to_owned(), finder.ok()?))
-        });
-        Self { folded, as_path, longest_word }
+        Self { word: RawWord::longest_in(&folded), folded, as_path }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,21 +80,6 @@ impl Query {
     }
 
     fn may_be_in(&self, text: &str) -> bool {
-        let Some((word, finder)) = &self.longest_word else { return true };
-        finder.is_match(text.as_bytes())
-            || words_beyond_ascii(text).any(|other| fold(other).contains(word))
+        self.word.as_ref().is_none_or(|word| word.may_be_in(text.as_bytes()))
     }
-}
-
-/// The only words that folding can turn into something other than their lower case.
-fn words_beyond_ascii(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let at = encoding_rs::Encoding::ascii_valid_up_to(text.as_bytes());
-        let (before, after) = text.as_bytes().split_at(at);
-        let start = memchr::memrchr2(b' ', b'\n', before).map_or(0, |space| space + 1);
-        let end = at + memchr::memchr2(b' ', b'\n', after).unwrap_or(after.len());
-        let word = (!after.is_empty()).then(|| &text[start..end]);
-        text = &text[end..];
-        word
-    })
 }

@@ -6,8 +6,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use super::Folder;
+use super::focus::Focus;
+use super::set_aside::{SetAside, Unread};
 use super::volumes::Volumes;
 use crate::content::Contents;
 use crate::disk;
@@ -20,10 +23,15 @@ pub struct Collector {
     pub host: Host,
     pub contents: Contents,
     pub findings: Mutex<Findings>,
+    /// Without one, nothing is set aside.
+    pub focus: Option<Arc<Focus>>,
     claimed: Mutex<HashSet<PathBuf>>,
     folders: Mutex<Vec<Arc<Folder>>>,
     mentioned: Mutex<Vec<PathBuf>>,
     postponed: Mutex<Vec<Job>>,
+    set_aside: Mutex<Vec<(SetAside, Job)>>,
+    last: Mutex<Vec<Job>>,
+    to_rebuild: Mutex<Vec<Arc<Path>>>,
     deadline: Mutex<Option<Instant>>,
     volumes: OnceLock<Volumes>,
 }
@@ -38,6 +46,10 @@ impl Collector {
             folders: Mutex::default(),
             mentioned: Mutex::default(),
             postponed: Mutex::default(),
+            focus: None,
+            set_aside: Mutex::default(),
+            last: Mutex::default(),
+            to_rebuild: Mutex::default(),
             deadline: Mutex::default(),
             volumes: OnceLock::new(),
         }
@@ -78,6 +90,9 @@ impl Collector {
 
     /// The places that, by what has been read so far, lost a file or its bytes. The latest is first.
     pub(super) fn harmed_places(&self) -> Vec<PathBuf> {
+        // What a focused scan has set aside may tell of more.
+        let unread = self.take_set_aside(|unread| unread.kind != Unread::LargeFile);
+        unread.into_par_iter().for_each(|(_, job)| job(self));
         let Findings { events, seen, traces, .. } = self.findings.lock().clone();
         let harmed = events.iter().flat_map(|event| {
             let harms = event.reach.iter().filter(|it| {
@@ -114,6 +129,52 @@ impl Collector {
 
     pub fn take_postponed(&self) -> Vec<Job> {
         std::mem::take(&mut self.postponed.lock())
+    }
+
+    /// Puts off work until all the stores have been read.
+    pub fn last(&self, job: impl FnOnce(&Self) + Send + 'static) {
+        self.last.lock().push(Box::new(job));
+    }
+
+    pub fn take_last(&self) -> Vec<Job> {
+        std::mem::take(&mut self.last.lock())
+    }
+
+    /// Notes that work put off till [`Self::last`] makes versions of a file from its other copies.
+    pub fn will_rebuild(&self, file: &Path) {
+        self.to_rebuild.lock().push(file.into());
+    }
+
+    pub fn files_to_rebuild(&self) -> Vec<Arc<Path>> {
+        self.to_rebuild.lock().clone()
+    }
+
+    /// Keeps reading that the focus rules out. Its files still help to name other stores' copies.
+    pub fn set_aside<'p>(
+        &self,
+        kind: Unread,
+        files: impl IntoIterator<Item = &'p Path>,
+        job: impl FnOnce(&Self) + Send + 'static,
+    ) {
+        let is_old = kind == Unread::Copies && self.deadline.lock().is_some();
+        let kind = if is_old { Unread::OldCopies } else { kind };
+        let known = &mut self.findings.lock().set_aside;
+        let files =
+            files.into_iter().map(|file| known.get_or_insert_with(file, |it| it.into()).clone());
+        let unread = SetAside { kind, files: files.collect() };
+        self.set_aside.lock().push((unread, Box::new(job)));
+    }
+
+    pub fn files_set_aside(&self, kind: Unread) -> HashSet<Arc<Path>> {
+        let all = self.set_aside.lock();
+        let of_kind = all.iter().filter(|(unread, _)| unread.kind == kind);
+        of_kind.flat_map(|(unread, _)| &unread.files).cloned().collect()
+    }
+
+    pub fn take_set_aside(&self, is_wanted: impl Fn(&SetAside) -> bool) -> Vec<(Unread, Job)> {
+        let mut all = self.set_aside.lock();
+        let wanted = all.extract_if(.., |(unread, _)| is_wanted(unread));
+        wanted.map(|(unread, job)| (unread.kind, job)).collect()
     }
 
     pub fn set_deadline(&self, deadline: Option<Instant>) {

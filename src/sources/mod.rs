@@ -9,6 +9,7 @@ mod codex;
 mod collector;
 mod commands;
 mod copilot;
+mod focus;
 mod folder;
 mod gemini;
 mod git;
@@ -25,6 +26,7 @@ mod patch;
 mod pre_commit;
 mod qwen;
 mod reporter;
+mod set_aside;
 mod shadow_repos;
 mod source;
 pub mod sqlite;
@@ -37,9 +39,11 @@ mod zed;
 
 pub use collector::Collector;
 pub use commands::Ran;
+pub use focus::{Besides, Focus, WordTest};
 pub use folder::Folder;
 pub use home::Home;
 pub use reporter::{FileCopy, Reporter};
+pub use set_aside::{SetAside, Unread};
 pub use source::Source;
 
 /// Every source, the likeliest to hold a fresh loss first.

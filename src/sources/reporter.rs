@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::focus::{Besides, Focus};
+use super::set_aside::Unread;
 use super::{Collector, panics};
 use crate::content::{Content, LOAD_LIMIT};
 use crate::timeline::{Event, Fact, Mode, Problem, Seen, Sighting, Store, StoreId, Trace, Trouble};
@@ -47,8 +49,13 @@ impl Collector {
 }
 
 impl<'a> Reporter<'a> {
-    fn new(collector: &'a Collector, store: StoreId) -> Self {
+    pub fn new(collector: &'a Collector, store: StoreId) -> Self {
         Self { collector, store }
+    }
+
+    /// For work that outlives this reporter, to make another with.
+    pub fn id(self) -> StoreId {
+        self.store
     }
 
     pub fn saw(self, content: Content, sighting: Sighting) {
@@ -61,17 +68,44 @@ impl<'a> Reporter<'a> {
         let Some((open, metadata)) = self.open(file) else { return };
         let mode = disk::permissions(&metadata).map(Mode::File);
         let sighting = describe(FileCopy { modified: disk::modified(&metadata), mode });
-        let size = metadata.len();
-        if size <= SMALL_FILE || (size <= LOAD_LIMIT && starts_as_text(&open)) {
-            if let Some(bytes) = self.check(file, disk::read_open(&open, size, LOAD_LIMIT)) {
-                self.saw(self.collector.contents.in_file(&bytes, file), sighting);
-            }
-            return;
-        }
-        if starts_as_text(&open) {
+        let focus = self.collector.focus.as_deref().zip(sighting.name.path());
+        let focus = focus.filter(|&(focus, path)| !self.is_short_lived() && !focus.wants(path));
+        self.read_copy(file, (open, metadata.len()), focus.map(|(focus, _)| focus), sighting);
+    }
+
+    /// A focus is given if it does not want the copy for its path.
+    fn read_copy(
+        self,
+        file: &Path,
+        (open, size): (File, u64),
+        focus: Option<&Focus>,
+        sighting: Sighting,
+    ) {
+        let is_at_hand = size <= SMALL_FILE || (size <= LOAD_LIMIT && starts_as_text(&open));
+        if !is_at_hand && starts_as_text(&open) {
             self.problem(file, Trouble::TooLargeToSearch);
         }
-        let file = file.to_owned();
+        match focus.map(|focus| &focus.besides) {
+            Some(Besides::LogsThatHold(_)) if is_at_hand => {
+                self.set_copy_aside(Unread::Copies, file, sighting)
+            }
+            _ if is_at_hand => {
+                let Some(bytes) = self.check(file, disk::read_open(&open, size, LOAD_LIMIT)) else {
+                    return;
+                };
+                if focus.is_some_and(|focus| focus.rules_out_by_text(&bytes)) {
+                    return self.set_copy_aside(Unread::Copies, file, sighting);
+                }
+                self.saw(self.collector.contents.in_file(&bytes, file), sighting);
+            }
+            Some(_) if size > LOAD_LIMIT || !self.collector.contents.is_observed() => {
+                self.set_copy_aside(Unread::LargeFile, file, sighting);
+            }
+            _ => self.stream_later(file.to_owned(), sighting),
+        }
+    }
+
+    fn stream_later(self, file: PathBuf, sighting: Sighting) {
         self.later(move |store| {
             if !store.is_out_of_time(&file)
                 && let Some(content) = store.check(&file, store.collector.contents.streamed(&file))
@@ -79,6 +113,20 @@ impl<'a> Reporter<'a> {
                 store.saw(content, sighting);
             }
         });
+    }
+
+    fn set_copy_aside(self, kind: Unread, file: &Path, sighting: Sighting) {
+        let (file, path) = (file.to_owned(), sighting.name.path().map(Path::to_owned));
+        self.set_aside(kind, path.as_deref(), move |store| {
+            if let Some((open, metadata)) = store.open(&file) {
+                store.read_copy(&file, (open, metadata.len()), None, sighting);
+            }
+        });
+    }
+
+    /// Such a store's copies may be taken into the vault, whatever was asked for.
+    fn is_short_lived(self) -> bool {
+        self.collector.findings.lock().visits[self.store.0].store.short_lived
     }
 
     /// Like [`Self::saw_file`], for a file that only its name marks as a copy. A link of such a name
@@ -149,14 +197,32 @@ impl<'a> Reporter<'a> {
 
     /// Puts off slow work on this store until the likely places have been read.
     pub fn later(self, job: impl FnOnce(Reporter) + Send + 'static) {
+        self.collector.later(self.detached(job));
+    }
+
+    /// Keeps reading of these files' copies that the focus rules out, in case it is needed after all.
+    pub fn set_aside<'p>(
+        self,
+        kind: Unread,
+        files: impl IntoIterator<Item = &'p Path>,
+        job: impl FnOnce(Reporter) + Send + 'static,
+    ) {
+        self.collector.set_aside(kind, files, self.detached(job));
+    }
+
+    /// A job that borrows nothing, and in which a panic costs only this store.
+    fn detached<Job>(self, job: Job) -> impl FnOnce(&Collector) + Send + use<Job>
+    where
+        Job: FnOnce(Reporter) + Send + 'static,
+    {
         let store = self.store;
-        self.collector.later(move |collector| {
+        move |collector: &Collector| {
             let store = Reporter::new(collector, store);
             if let Err(trouble) = panics::catch(|| job(store)) {
                 let place = collector.findings.lock().visits[store.store.0].store.place.clone();
                 store.problem(&place, trouble);
             }
-        });
+        }
     }
 
     /// Whether postponed work on `place` must stop now. If so, the store is marked as read in part.

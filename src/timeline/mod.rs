@@ -38,6 +38,8 @@ pub struct Findings {
     pub echoes: Vec<Arc<Event>>,
     /// The folders that agents were started in.
     pub projects: HashSet<PathBuf>,
+    /// Files whose copies a focused scan has not read.
+    pub set_aside: hashbrown::HashSet<Arc<Path>>,
     /// How the recorded paths became local ones.
     pub map: PathMap,
 }

@@ -1,7 +1,7 @@
 //! One store's evidence about one file.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -63,6 +63,15 @@ pub enum Name {
     /// Something that other stores may turn into a path, such as a hash of it.
     Clue(Arc<dyn Clue>),
     Unknown,
+}
+
+impl Name {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Clue(_) | Self::Unknown => None,
+        }
+    }
 }
 
 impl From<PathBuf> for Name {

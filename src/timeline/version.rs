@@ -130,6 +130,7 @@ pub struct Id {
 impl Id {
     pub const FOR_BYTES: usize = 8;
     const FOR_PATH: usize = 6;
+    pub const LENGTH: usize = Self::FOR_BYTES + Self::FOR_PATH;
     /// Crockford's alphabet, which leaves out letters that look like digits.
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
@@ -142,6 +143,12 @@ impl Id {
             id.length += 1;
         }
         id
+    }
+
+    /// Whether this is a whole id that a version of the file can have.
+    pub fn is_of_path(id: &str, file: &Path) -> bool {
+        id.get(Self::FOR_BYTES..)
+            == Self::new(Digest([0; _]), Some(file)).as_str().get(Self::FOR_BYTES..)
     }
 
     /// Whether some id could start with this text.

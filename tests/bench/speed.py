@@ -3,8 +3,8 @@
 
     speed.py BINARY FOLDER [--scale N]
 
-The home is generated in FOLDER on the first run and reused after that. `rg` and
-`claude-file-recovery` are measured beside unlose if they are on the PATH. Linux only.
+The home is generated in FOLDER on the first run and reused after that. It needs `rg` on the PATH,
+and measures `claude-file-recovery` too if that is there. Linux only.
 """
 
 from __future__ import annotations
@@ -20,12 +20,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from screen import App, environment
 
 Row = tuple[str, str]
+RG, SEARCH, SHOW = "`rg -uuu -F LINE`", "`unlose search LINE`", "`unlose show ID`"
 CLEAR = "\x15"
 COMMON = ["e", "r", "return", "the value", "raise ValueError", "self", "await", "const a", "todo"]
 
@@ -33,6 +36,7 @@ COMMON = ["e", "r", "return", "the value", "raise ValueError", "self", "await", 
 @dataclass
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: bytes
 
@@ -54,33 +58,41 @@ class Bench:
             usage = os.wait4(child.pid, 0)[2]
             seconds = time.perf_counter() - start
             output.seek(0)
-            return Run(seconds, usage.ru_maxrss / 1000, output.read())
+            return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, output.read())
 
-    def is_recovered(self, needle: dict[str, str], search: Run) -> bool:
+    def show(self, needle: dict[str, str], search: Run) -> Run | None:
+        """The run of `show` that gives the planted version's bytes, if the search led to it."""
         path = needle["path"] and needle["path"].replace("/home/dev", str(self.home), 1)
         rows = (json.loads(line) for line in search.output.splitlines())
-        ids = (row["id"] for row in rows if row["path"] == path)
-        shown = (self.run(self.unlose("show", id)).output for id in ids)
-        return any(hashlib.sha256(output).hexdigest() == needle["sha256"] for output in shown)
+        shown = (self.run(self.unlose("show", row["id"])) for row in rows if row["path"] == path)
+        return next((it for it in shown if hashlib.sha256(it.output).hexdigest() == needle["sha256"]), None)
 
     def searching(self) -> list[Row]:
-        ours, theirs = [], []
-        for needle in self.needles:
-            ours.append(self.run(self.unlose("search", "--json", "--", needle["line"])))
-            if shutil.which("rg"):
-                theirs.append(self.run(["rg", "-uuu", "-F", "-l", "-g", "!needles.json", "--", needle["line"], "."]))
-        found = sum(map(self.is_recovered, self.needles, ours))
-        rows = [("`unlose search LINE`", f"{summary(ours)}; {found} of {len(ours)} lines with the right bytes")]
-        if theirs:
-            found = sum(bool(run.output) for run in theirs)
-            rows.append(("`rg -uuu -F LINE`", f"{summary(theirs)}; {found} of {len(theirs)} lines"))
-        return rows
+        """The commands take turns, so that a busy machine slows them alike."""
+        runs: dict[str, list[Run]] = defaultdict(list)
+        others = {
+            "`unlose search` that finds nothing": ["search", "a line that was never planted"],
+            "`unlose lost PROJECT`": ["lost", "ledger"],
+            "`unlose list PROJECT`": ["list", "ledger"],
+            "`unlose list`, a full scan": ["list"],
+        }
+        for number, needle in enumerate(self.needles):
+            runs[RG].append(self.run(["rg", "-uuu", "-F", "-l", "-g", "!needles.json", "--", needle["line"], "."]))
+            runs[SEARCH].append(self.run(self.unlose("search", "--json", "--", needle["line"])))
+            runs[SHOW].extend(filter(None, [self.show(needle, runs[SEARCH][-1])]))
+            if number % 7 == 0:
+                for name, args in others.items():
+                    runs[name].append(self.run(self.unlose(*args)))
+        runs["The slowest of those searches"] = [max(runs[SEARCH], key=lambda run: run.cpu_seconds)]
+        order = [RG, SEARCH, "The slowest of those searches", SHOW, *others]
+        by_rg = sum(bool(run.output) for run in runs[RG])
+        found = f"{len(runs[SHOW])} of {len(self.needles)}, with the right bytes; `rg` finds {by_rg}"
+        return [*((name, compared(runs[name], runs[RG])) for name in order), ("Planted lines found", found)]
 
     def listing(self) -> list[Row]:
-        rows = [("`unlose list`", summary([self.run(self.unlose("list")) for _ in range(5)]))]
-        if shutil.which("claude-file-recovery"):
-            rows.append(("`claude-file-recovery list-files`", summary([self.run(["claude-file-recovery", "list-files"])])))
-        return rows
+        if not shutil.which("claude-file-recovery"):
+            return []
+        return [("`claude-file-recovery list-files`", summary([self.run(["claude-file-recovery", "list-files"])]))]
 
     def opening(self) -> list[Row]:
         """With a file of the current folder missing, so that there is a loss to show."""
@@ -169,6 +181,14 @@ def milliseconds(seconds: float) -> str:
 
 def summary(runs: list[Run]) -> str:
     return f"{statistics.median(run.seconds for run in runs):.2f} s, {max(run.megabytes for run in runs):.0f} MB"
+
+
+def compared(runs: list[Run], yardstick: list[Run]) -> str:
+    wall, cpu = (
+        statistics.median(map(measure, runs)) / statistics.median(map(measure, yardstick))
+        for measure in (attrgetter("seconds"), attrgetter("cpu_seconds"))
+    )
+    return summary(runs) + ("" if runs is yardstick else f"; {wall:.1f} times `rg`, {cpu:.1f} in CPU time")
 
 
 def main() -> None:

@@ -47,28 +47,25 @@ impl Link {
 /// In the order of time.
 type Chain = Vec<(Timestamp, Link)>;
 
-pub fn rebuild_later(all: Vec<(Reporter, BaselessEdits)>) {
-    let Some(&(store, _)) = all.first() else { return };
+pub fn rebuild(store: Reporter, all: impl Iterator<Item = BaselessEdits>) {
     let mut chains: HashMap<PathBuf, Chain> = HashMap::new();
-    for (_, BaselessEdits { path, edits, passed }) in all {
+    for BaselessEdits { path, edits, passed } in all {
         let links = edits.into_iter().map(|(time, edit)| (time, Link::Edit(edit, false)));
         let breaks = passed.into_iter().map(|time| (time, Link::Broken));
         chains.entry(path).or_default().extend(links.chain(breaks));
     }
-    store.later(move |store| {
-        // A fork repeats the edits of its parent.
-        for chain in chains.values_mut() {
-            chain.sort_by_key(|(time, link)| (*time, link.rank()));
-            chain.dedup_by_key(|(time, link)| (*time, link.rank()));
-        }
-        add_known_states(store, &mut chains);
-        add_commands(store, &mut chains);
-        for (path, mut chain) in chains {
-            chain.sort_by_key(|(time, link)| (*time, link.rank()));
-            rebuild_forwards(store, &path, &mut chain);
-            rebuild_backwards(store, &path, &chain);
-        }
-    });
+    // A fork repeats the edits of its parent.
+    for chain in chains.values_mut() {
+        chain.sort_by_key(|(time, link)| (*time, link.rank()));
+        chain.dedup_by_key(|(time, link)| (*time, link.rank()));
+    }
+    add_known_states(store, &mut chains);
+    add_commands(store, &mut chains);
+    for (path, mut chain) in chains {
+        chain.sort_by_key(|(time, link)| (*time, link.rank()));
+        rebuild_forwards(store, &path, &mut chain);
+        rebuild_backwards(store, &path, &chain);
+    }
 }
 
 fn add_known_states(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {

@@ -22,6 +22,7 @@ mod record;
 mod replay;
 mod run;
 mod session;
+mod skim;
 mod snapshots;
 mod temporary;
 #[cfg(test)]
@@ -71,7 +72,7 @@ impl Source for Claude {
             sessions.add_snapshots(store, &root.join("file-history"));
             sessions.add_projects(store, &root.join("projects"));
         }
-        rayon::join(|| temporary::read(collector, home), || sessions.read());
+        rayon::join(|| temporary::read(collector, home), || sessions.read(collector));
     }
 }
 

@@ -15,23 +15,28 @@ use super::names::ACTOR;
 use super::record::Backup;
 use super::run::CallId;
 use super::snapshots::{self, Snapshots};
-use crate::sources::Reporter;
-use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Prompt};
+use crate::sources::{Collector, Reporter};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Name, Prompt, StoreId};
 
 /// What agents read here are not files that anyone could lose.
 const NOT_FILES: &[&str] = &["/dev", "/proc", "/sys"];
 
 /// What the replays of all sessions have in common.
 #[derive(Default)]
-pub struct AcrossSessions<'a> {
+pub struct AcrossSessions {
     /// The calls that are on the timeline already. A fork repeats all those of its parent.
     calls: Mutex<HashSet<String>>,
-    baseless: Mutex<Vec<(Reporter<'a>, BaselessEdits)>>,
+    baseless: Mutex<Vec<(StoreId, BaselessEdits)>>,
 }
 
-impl AcrossSessions<'_> {
-    pub fn finish(self) {
-        baseless::rebuild_later(self.baseless.into_inner());
+impl AcrossSessions {
+    /// This is for when all the stores have been read, as any of them may have a base.
+    pub fn finish(&self, collector: &Collector) {
+        let all = std::mem::take(&mut *self.baseless.lock());
+        if let Some(&(store, _)) = all.first() {
+            let edits = all.into_iter().map(|(_, edits)| edits);
+            baseless::rebuild(Reporter::new(collector, store), edits);
+        }
     }
 }
 
@@ -40,7 +45,7 @@ pub struct Replay<'a, 's> {
     /// The one that the agent is working on.
     pub prompt: Option<Arc<Prompt>>,
     snapshots: &'s mut Snapshots<'a>,
-    across: &'s AcrossSessions<'a>,
+    across: &'s AcrossSessions,
     /// Those that the client has worked in, as recorded, in order.
     folders: Vec<String>,
     files: BTreeMap<PathBuf, File<'a>>,
@@ -50,7 +55,7 @@ impl<'a, 's> Replay<'a, 's> {
     pub fn new(
         store: Reporter<'a>,
         snapshots: &'s mut Snapshots<'a>,
-        across: &'s AcrossSessions<'a>,
+        across: &'s AcrossSessions,
     ) -> Self {
         Self { store, prompt: None, snapshots, across, folders: Vec::new(), files: BTreeMap::new() }
     }
@@ -68,7 +73,8 @@ impl<'a, 's> Replay<'a, 's> {
     pub fn finish(self) {
         for baseless in self.files.into_values().map(File::finish) {
             if !baseless.edits.is_empty() {
-                self.across.baseless.lock().push((self.store, baseless));
+                self.store.collector.will_rebuild(&baseless.path);
+                self.across.baseless.lock().push((self.store.id(), baseless));
             }
         }
     }

@@ -4,44 +4,62 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::entry::{Activity, Agent, Entry};
 use super::log::Log;
 use super::play::play;
 use super::replay::{AcrossSessions, Replay};
+use super::skim::{Matters, Places, Skim};
 use super::snapshots::Snapshots;
 use super::transcript::{self, Release};
 use crate::disk;
-use crate::sources::{Reporter, agent};
-use crate::timeline::Trouble;
+use crate::sources::{Collector, Reporter, Unread, agent};
+use crate::timeline::{StoreId, Trouble};
 
 /// How many folders deep transcripts are looked for, below a session's or a hook's own.
 const MAX_DEPTH: usize = 4;
 
 /// By session id.
 #[derive(Default)]
-pub struct Sessions<'a>(HashMap<OsString, Session<'a>>);
+pub struct Sessions(HashMap<OsString, Session>);
 
+/// It borrows nothing, so that a focused scan can set it aside.
 #[derive(Default)]
-struct Session<'a> {
-    transcripts: Vec<Log<'a>>,
+struct Session {
+    transcripts: Vec<LogFile>,
     /// The longest copy that a hook made. Transcripts only grow, so it holds all the others.
-    copy: Option<Log<'a>>,
-    subagents: Vec<Log<'a>>,
-    snapshot_folders: Vec<(Reporter<'a>, PathBuf)>,
+    copy: Option<LogFile>,
+    subagents: Vec<LogFile>,
+    snapshot_folders: Vec<(StoreId, PathBuf)>,
 }
 
-impl<'a> Sessions<'a> {
-    pub fn add_snapshots(&mut self, store: Reporter<'a>, history: &Path) {
+struct LogFile {
+    store: StoreId,
+    file: PathBuf,
+    size: u64,
+    modified: Timestamp,
+}
+
+#[derive(Default)]
+struct Shared {
+    across: AcrossSessions,
+    /// With a log that it wrote.
+    newest_client: Mutex<Option<(Release, Timestamp, StoreId, PathBuf)>>,
+}
+
+impl Sessions {
+    pub fn add_snapshots(&mut self, store: Reporter, history: &Path) {
         for folder in store.list(history) {
-            self.named(folder.file_name()).snapshot_folders.push((store, folder.clone()));
+            self.named(folder.file_name()).snapshot_folders.push((store.id(), folder.clone()));
         }
     }
 
-    pub fn add_projects(&mut self, store: Reporter<'a>, projects: &Path) {
+    pub fn add_projects(&mut self, store: Reporter, projects: &Path) {
         for entry in store.list(projects).iter().flat_map(|project| store.list(project)) {
             if is_transcript(&entry) {
                 self.named(entry.file_stem()).transcripts.push(log(store, &entry));
@@ -52,7 +70,7 @@ impl<'a> Sessions<'a> {
         }
     }
 
-    pub fn add_copies(&mut self, store: Reporter<'a>, folder: &Path) {
+    pub fn add_copies(&mut self, store: Reporter, folder: &Path) {
         for copy in logs_below(store, folder) {
             // A copy that is named for its time lies in a folder that is named for its session.
             let is_stamp = |stem: &&OsStr| {
@@ -67,44 +85,84 @@ impl<'a> Sessions<'a> {
     }
 
     /// Reads the newest first, since a fresh loss is likeliest to be there.
-    pub fn read(self) {
+    pub fn read(self, collector: &Collector) {
         let mut sessions: Vec<_> = self.0.into_values().collect();
         sessions
             .sort_by_cached_key(|it| Reverse(it.transcripts.iter().map(|it| it.modified).max()));
-        let across = AcrossSessions::default();
-        let newest_client = sessions.into_iter().par_bridge().filter_map(|it| it.read(&across));
-        if let Some((release, log)) = newest_client.max_by_key(|(it, log)| (*it, log.modified))
-            && release > Release::NEWEST_TESTED
-        {
-            log.store.problem(&log.file, Trouble::NewerProgram(release.to_string()));
-        }
-        across.finish();
+        let shared = Arc::<Shared>::default();
+        sessions.into_iter().par_bridge().for_each(|it| it.read_or_set_aside(collector, &shared));
+        collector.last(move |collector| shared.finish(collector));
     }
 
-    fn named(&mut self, id: Option<&OsStr>) -> &mut Session<'a> {
+    fn named(&mut self, id: Option<&OsStr>) -> &mut Session {
         self.0.entry(id.unwrap_or_default().to_owned()).or_default()
     }
 }
 
-impl<'a> Session<'a> {
-    /// Returns the newest client that took part, and a log that it wrote.
-    fn read(self, across: &AcrossSessions<'a>) -> Option<(Release, Log<'a>)> {
+impl Shared {
+    fn finish(&self, collector: &Collector) {
+        if let Some((release, _, store, log)) = self.newest_client.lock().take()
+            && release > Release::NEWEST_TESTED
+        {
+            Reporter::new(collector, store)
+                .problem(&log, Trouble::NewerProgram(release.to_string()));
+        }
+        self.across.finish(collector);
+    }
+}
+
+impl Session {
+    fn read_or_set_aside(self, collector: &Collector, shared: &Arc<Shared>) {
+        let Ok(Places { folders, files }) = self.skim(collector) else {
+            return self.read(collector, shared);
+        };
+        folders.into_iter().for_each(|folder| collector.mention(folder));
+        let shared = shared.clone();
+        let read = move |collector: &Collector| self.read(collector, &shared);
+        collector.set_aside(Unread::Session, files.iter().map(PathBuf::as_path), read);
+    }
+
+    fn skim(&self, collector: &Collector) -> Result<Places, Matters> {
+        // Without a transcript, the snapshots have no names to be ruled out by.
+        let focus = collector.focus.as_ref().filter(|_| !self.transcripts.is_empty());
+        let mut skim = Skim::new(focus.ok_or(Matters)?);
+        for log in self.transcripts.iter().chain(&self.copy).chain(&self.subagents) {
+            skim.log(&log.file)?;
+        }
+        let spills = self.transcripts.iter().map(|log| log.open(collector).spill_folder());
+        for folder in self.snapshot_folders.iter().map(|(_, it)| it.clone()).chain(spills) {
+            skim.copies(&folder)?;
+        }
+        skim.places(&collector.host)
+    }
+
+    fn read(self, collector: &Collector, shared: &Shared) {
         let mut snapshots = Snapshots::default();
         for (store, folder) in &self.snapshot_folders {
-            snapshots.add_folder(*store, folder);
+            snapshots.add_folder(Reporter::new(collector, *store), folder);
         }
-        let mut transcripts: Vec<_> = self.transcripts.iter().chain(&self.copy).map(Some).collect();
+        let subagents: Vec<_> = self.subagents.iter().map(|it| it.open(collector)).collect();
+        let transcripts = self.transcripts.iter().chain(&self.copy);
+        let mut transcripts: Vec<_> = transcripts.map(|it| Some(it.open(collector))).collect();
         if transcripts.is_empty() {
             transcripts.push(None);
         }
-        let played = transcripts.into_iter().filter_map(|transcript| {
-            let log = transcript.or(self.subagents.first())?;
-            let replay = Replay::new(log.store, &mut snapshots, across);
-            Some((Player::new(replay, &self.subagents).play(transcript)?, log.clone()))
-        });
-        let newest_client = played.max_by_key(|(release, _)| *release);
+        for transcript in transcripts.iter().map(Option::as_ref) {
+            let Some(log) = transcript.or(subagents.first()) else { continue };
+            let replay = Replay::new(log.store, &mut snapshots, &shared.across);
+            let client = Player::new(replay, &subagents).play(transcript);
+            let client = client.map(|it| (it, log.modified, log.store.id(), log.file.clone()));
+            let mut newest = shared.newest_client.lock();
+            *newest = newest.take().max(client);
+        }
         snapshots.finish();
-        newest_client
+    }
+}
+
+impl LogFile {
+    fn open<'a>(&self, collector: &'a Collector) -> Log<'a> {
+        let Self { store, ref file, size, modified } = *self;
+        Log { store: Reporter::new(collector, store), file: file.clone(), size, modified }
     }
 }
 
@@ -170,13 +228,13 @@ fn is_transcript(file: &Path) -> bool {
 }
 
 /// A file that cannot be looked at now is reported when it is opened.
-fn log<'a>(store: Reporter<'a>, file: &Path) -> Log<'a> {
+fn log(store: Reporter, file: &Path) -> LogFile {
     let facts = file.metadata().map(|metadata| (metadata.len(), disk::modified(&metadata)));
     let (size, modified) = facts.unwrap_or_default();
-    Log { store, file: file.to_owned(), size, modified }
+    LogFile { store: store.id(), file: file.to_owned(), size, modified }
 }
 
-fn logs_below<'a>(store: Reporter<'a>, folder: &Path) -> impl Iterator<Item = Log<'a>> + use<'a> {
+fn logs_below<'a>(store: Reporter<'a>, folder: &Path) -> impl Iterator<Item = LogFile> + use<'a> {
     let files = agent::logs_below(store, folder, MAX_DEPTH).into_iter();
     files.filter(|file| is_transcript(file)).map(move |file| log(store, &file))
 }

@@ -81,5 +81,9 @@ pub(super) fn mentioned(findings: &Findings) -> impl Iterator<Item = &Path> {
         Target::Path(path) => Some(path),
         Target::Glob(_) => None,
     });
-    sighted.chain(traced.flatten()).chain(harmed).map(PathBuf::as_path)
+    sighted
+        .chain(traced.flatten())
+        .chain(harmed)
+        .map(PathBuf::as_path)
+        .chain(findings.set_aside.iter().map(|file| &**file))
 }
