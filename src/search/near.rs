@@ -13,7 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::fold::fold;
 
 /// The share of the query, in thousandths, that a line must have.
-const ENOUGH: u32 = 640;
+const ENOUGH: u32 = 580;
 /// What a word with a typo is worth, in thousandths of the right one.
 const WITH_TYPO: u32 = 800;
 /// What a character is worth that the line has only among other neighbours, as a particle often is.
@@ -24,6 +24,8 @@ const MIN_LETTERS: u32 = 4;
 const LETTERS_A_CHARACTER: usize = 2;
 /// Closeness is measured in runs of this many letters.
 const RUN: usize = 4;
+/// How many words of a line may have been forgotten among those that are remembered.
+const FORGOTTEN: usize = 2;
 const MAX_WORDS: usize = 24;
 /// The most cells that fuzzy-matcher may spend on one line.
 const ELEMENT_LIMIT: usize = 1 << 14;
@@ -95,12 +97,31 @@ impl Near {
     /// What to add to a line's score for having the words side by side, as a long line that has
     /// them by chance does not. This is slow, and meant for the best lines only.
     pub fn closeness(&self, line: &str) -> u32 {
-        let (line, letters): (_, Vec<_>) =
+        let (joined, letters): (_, Vec<_>) =
             (run_together(line), self.run_together.chars().collect());
         let runs =
             letters.windows(if self.has_characters { RUN / LETTERS_A_CHARACTER } else { RUN });
-        let found = runs.clone().filter(|run| line.contains(&String::from_iter(*run))).count();
-        (found * (1000 - ENOUGH as usize)).checked_div(runs.len()).unwrap_or(0) as u32
+        let found = runs.clone().filter(|run| joined.contains(&String::from_iter(*run))).count();
+        let in_runs = (found * 1000).checked_div(runs.len()).unwrap_or(0) as u32;
+        (in_runs + self.in_best_stretch(line)) / 3
+    }
+
+    /// The most of the query, in thousandths, that a stretch of the line about as long as it has.
+    fn in_best_stretch(&self, line: &str) -> u32 {
+        if self.has_characters {
+            let line: Vec<_> = run_together(line).chars().collect();
+            let length = self.run_together.chars().count() + FORGOTTEN * LETTERS_A_CHARACTER;
+            let marks =
+                line.iter().map(|&letter| bits(self.run_together.chars(), |it| it == letter));
+            let most = best_stretch(marks.collect(), length, u64::count_ones);
+            return most * 1000 / self.run_together.chars().take(64).count() as u32;
+        }
+        let marks = words(line).map(|other| bits(&self.words, |word| word.is(other)));
+        let weight = |found: u64| {
+            let words = self.words.iter().enumerate().filter(|(at, _)| found >> at & 1 == 1);
+            words.map(|(_, word)| word.weight).sum()
+        };
+        best_stretch(marks.collect(), self.words.len() + FORGOTTEN, weight) * 1000 / self.letters
     }
 
     /// How near a folded path is. A file name may also be abbreviated, as in a file finder.
@@ -163,10 +184,16 @@ impl Word {
         let as_word = match self.find_in(typed) {
             Some(found) if found == self.text => return 1000,
             Some(_) => WITH_TYPO,
+            None if joined.contains(&self.text) => return 1000,
             None => 0,
         };
         let characters: u32 = self.characters.iter().map(|it| it.worth(joined)).sum();
         as_word.max(characters.checked_div(self.characters.len() as u32).unwrap_or(0))
+    }
+
+    /// Whether this is that word of a line, and not just some letters inside it.
+    fn is(&self, other: &str) -> bool {
+        other == self.text || (self.typos > 0 && self.find_in(other).is_some())
     }
 
     /// The word as the line spells it.
@@ -204,6 +231,21 @@ impl Character {
             true => OUT_OF_PLACE,
         }
     }
+}
+
+/// A bit for each of the first 64 items that fits.
+fn bits<T>(items: impl IntoIterator<Item = T>, fits: impl Fn(T) -> bool) -> u64 {
+    items
+        .into_iter()
+        .zip(0..u64::BITS)
+        .fold(0, |bits, (item, at)| bits | u64::from(fits(item)) << at)
+}
+
+/// The most that `length` marks in a row are worth together.
+fn best_stretch(marks: Vec<u64>, length: usize, worth: impl Fn(u64) -> u32) -> u32 {
+    let starts = (0..marks.len()).filter(|&start| marks[start] != 0);
+    let together = |start| marks[start..].iter().take(length).fold(0, |all, mark| all | mark);
+    starts.map(together).map(worth).max().unwrap_or(0)
 }
 
 /// A bit for each letter, to rule out most words before measuring their distance.
