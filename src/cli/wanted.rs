@@ -105,7 +105,8 @@ fn recorded_spelling(
     }
     let mut alike = BTreeSet::new();
     for folder in &typed {
-        let (is_within, depth) = (search::within_any_spelling_of(folder.clone()), folder.components().count());
+        let (is_within, depth) =
+            (search::within_any_spelling_of(folder.clone()), folder.components().count());
         let paths = known().filter(|path| is_within(path));
         alike.extend(paths.map(|path| PathBuf::from_iter(path.components().take(depth))));
     }

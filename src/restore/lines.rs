@@ -164,12 +164,18 @@ fn merge(base: &[u8], now: &[u8], old: &[u8]) -> (Vec<Run>, bool) {
 /// A three-way merge calls changes to neighbouring lines a conflict. This takes both.
 fn side_by_side(sides: &[Vec<&[u8]>; 3], [base, now, old]: [Range<usize>; 3]) -> Option<Vec<Run>> {
     let changes = |side: usize, range, run: fn(Range<usize>) -> Run| {
-        let all =
-            similar::capture_diff(Algorithm::Histogram, &sides[0], base.clone(), &sides[side], range);
+        let all = similar::capture_diff(
+            Algorithm::Histogram,
+            &sides[0],
+            base.clone(),
+            &sides[side],
+            range,
+        );
         let changed = all.into_iter().filter(|it| it.tag() != DiffTag::Equal);
         changed.map(move |it| (it.old_range(), run(it.new_range())))
     };
-    let mut all: Vec<_> = changes(1, now.clone(), Run::Now).chain(changes(2, old, Run::Old)).collect();
+    let mut all: Vec<_> =
+        changes(1, now.clone(), Run::Now).chain(changes(2, old, Run::Old)).collect();
     all.sort_by_key(|(place, _)| (place.start, place.end));
     // Lines that were added right beside the other side's change may be another try at it.
     let are_apart = |a: &Range<usize>, b: &Range<usize>| {

@@ -111,7 +111,8 @@ fn recreated(batches: &[Batch]) -> Vec<(&PathBuf, Timestamp)> {
     let mut all = Vec::new();
     for run in batches.split_inclusive(|batch| batch.occasion.why == Why::Restored) {
         let of = |why| run.iter().filter(move |batch| batch.occasion.why == why);
-        let paths = |why| of(why).flat_map(|batch| &batch.records).filter_map(|it| it.path.as_ref());
+        let paths =
+            |why| of(why).flat_map(|batch| &batch.records).filter_map(|it| it.path.as_ref());
         let Some(start) = of(Why::Replaced).next_back() else { continue };
         let replaced: HashSet<_> = paths(Why::Replaced).collect();
         let created = paths(Why::Restored).filter(|path| !replaced.contains(path));

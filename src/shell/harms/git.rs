@@ -192,8 +192,7 @@ fn combine(cwd: &Folder, options: &Options) -> Vec<Harm> {
     } else if options.has("--quit --edit-todo --show-current-patch") {
         Vec::new()
     } else if options.has("--autostash") {
-        let stashes =
-            Harm::Stashes { folder: cwd.as_place(), paths: Vec::new() };
+        let stashes = Harm::Stashes { folder: cwd.as_place(), paths: Vec::new() };
         vec![stashes, switches(cwd), Harm::AppliesStash { folder: cwd.as_place() }]
     } else {
         vec![switches(cwd)]

@@ -109,8 +109,9 @@ impl App {
 
     /// Moves down to the row, other than a cause's, that has this text.
     fn select(&mut self, text: &str) -> &mut Self {
-        let is_selected =
-            |row: &str| row.split('│').any(|it| it.starts_with('▶') && it.contains(text) && !it.contains('✖'));
+        let is_selected = |row: &str| {
+            row.split('│').any(|it| it.starts_with('▶') && it.contains(text) && !it.contains('✖'))
+        };
         for _ in 0..self.state.list.items.len() {
             if self.screen().lines().any(is_selected) {
                 return self;

@@ -1,7 +1,9 @@
 //! Telling lost work from ordinary work.
 
 use super::project::{Project, minutes};
-use crate::timeline::CopyKind::{Abandoned, BeforeChange, Committed, DroppedStash, Head, Staged, Stashed};
+use crate::timeline::CopyKind::{
+    Abandoned, BeforeChange, Committed, DroppedStash, Head, Staged, Stashed,
+};
 use crate::timeline::{Fact, Fidelity, GitMove, Mode, Target};
 
 #[test]
