@@ -7,7 +7,7 @@ use std::{fs, io};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-use super::{Stage, Text};
+use super::stage::{Stage, Text};
 use crate::content::Digest;
 
 const SESSION: &str = "5d0c7a1e-42b6-4f0d-9a53-7be1c2d4e8f0";

@@ -13,37 +13,11 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use claude::Conversation;
-use stage::Stage;
-
-/// The folder, below the home, in which the accident happens.
-pub const PROJECT: &str = "thesis";
+pub use stage::{PROJECT, StageError};
+use stage::{Stage, Text};
 
 const HOUR: i64 = 60;
 const DAY: i64 = 24 * HOUR;
-
-#[derive(Debug, thiserror::Error)]
-pub enum StageError {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error("{}", .0.message())]
-    Git(#[from] git2::Error),
-}
-
-/// One of the student's files, at some stage of its life.
-#[derive(Clone, Copy)]
-struct Text {
-    /// The path in the project.
-    name: &'static str,
-    text: &'static str,
-}
-
-impl Text {
-    /// The file as it was before this section was written.
-    fn before(self, heading: &str) -> Self {
-        let end = self.text.find(&format!("\n{heading}")).unwrap_or(self.text.len());
-        Self { text: &self.text[..end], ..self }
-    }
-}
 
 macro_rules! asset {
     ($name:literal) => {

@@ -11,7 +11,32 @@ use jiff::{SignedDuration, Timestamp};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{PROJECT, StageError, Text};
+/// The folder, below the home, in which the accident happens.
+pub const PROJECT: &str = "thesis";
+
+#[derive(Debug, thiserror::Error)]
+pub enum StageError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("{}", .0.message())]
+    Git(#[from] git2::Error),
+}
+
+/// One of the student's files, at some stage of its life.
+#[derive(Clone, Copy)]
+pub struct Text {
+    /// The path in the project.
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+impl Text {
+    /// The file as it was before this section was written.
+    pub fn before(self, heading: &str) -> Self {
+        let end = self.text.find(&format!("\n{heading}")).unwrap_or(self.text.len());
+        Self { text: &self.text[..end], ..self }
+    }
+}
 
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');

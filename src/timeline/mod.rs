@@ -2,6 +2,7 @@
 
 mod event;
 mod filter;
+mod findings;
 mod merge;
 mod modes;
 mod naming;
@@ -18,39 +19,12 @@ use std::sync::{Arc, OnceLock};
 
 pub use event::{Action, Event, GitMove, HadRead, Prompt};
 pub use filter::Filter;
+pub use findings::{Findings, Seen};
 pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use reach::{Among, Effect, Reach, Target};
 pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, InFile, Mode, Name, Sighting, Trace};
 pub use store::{Problem, Store, StoreId, StoreKind, Trouble, Visit};
 pub use version::{Id, Version};
-
-use crate::content::Content;
-use crate::host::PathMap;
-
-/// What the sources have reported so far.
-#[derive(Clone, Default)]
-pub struct Findings {
-    pub visits: Vec<Visit>,
-    pub seen: Vec<Arc<Seen>>,
-    pub traces: Vec<Arc<Trace>>,
-    pub events: Vec<Arc<Event>>,
-    /// Events that may be among `events` already.
-    pub echoes: Vec<Arc<Event>>,
-    /// The folders that agents were started in.
-    pub projects: HashSet<PathBuf>,
-    /// Files whose copies a focused scan has not read.
-    pub set_aside: hashbrown::HashSet<Arc<Path>>,
-    /// How the recorded paths became local ones.
-    pub map: PathMap,
-}
-
-/// A sighting, with the bytes that it is of and the store that it came from.
-#[derive(Debug)]
-pub struct Seen {
-    pub store: StoreId,
-    pub content: Content,
-    pub sighting: Sighting,
-}
 
 #[derive(Default)]
 pub struct Timeline {

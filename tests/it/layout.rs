@@ -15,9 +15,6 @@ const TOP_DOWN: &[&str] = &[
     "disk", "text",
 ];
 
-/// Folders that still hold a circle.
-const WITH_CIRCLES: &[&str] = &["demo/", "timeline/"];
-
 /// A module or an item, as `["vault", "journal"]`.
 type Name = Vec<String>;
 /// For each file, those that it uses.
@@ -39,8 +36,7 @@ fn dependencies_point_down() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut links = links_in_circles(&Crate::read().imports());
-    links.retain(|link| !WITH_CIRCLES.iter().any(|folder| link.starts_with(folder)));
+    let links = links_in_circles(&Crate::read().imports());
     assert!(links.is_empty(), "\n{}", links.join("\n"));
 }
 

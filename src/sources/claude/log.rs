@@ -16,7 +16,6 @@ const START_LENGTH: u64 = 64 << 10;
 pub struct Log<'a> {
     pub store: Reporter<'a>,
     pub file: PathBuf,
-    pub size: u64,
     pub modified: Timestamp,
 }
 

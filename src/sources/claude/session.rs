@@ -162,7 +162,7 @@ impl Session {
 impl LogFile {
     fn open<'a>(&self, collector: &'a Collector) -> Log<'a> {
         let Self { store, ref file, size, modified } = *self;
-        Log { store: Reporter::new(collector, store), file: file.clone(), size, modified }
+        Log { store: Reporter::new(collector, store), file: file.clone(), modified }
     }
 }
 

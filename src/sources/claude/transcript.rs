@@ -63,7 +63,7 @@ pub fn fuzz(bytes: &[u8]) {
     let collector =
         crate::sources::Collector::new(crate::Host::confined(nowhere), Default::default());
     let store = collector.report(Store::new("fuzz", "", StoreKind::Conversation, nowhere));
-    let log = Log { store, file: nowhere.join("log"), size: 0, modified: Timestamp::UNIX_EPOCH };
+    let log = Log { store, file: nowhere.join("log"), modified: Timestamp::UNIX_EPOCH };
     let (mut snapshots, across) = (Snapshots::default(), AcrossSessions::default());
     let mut replay = Replay::new(store, &mut snapshots, &across);
     let mut reader = Reader::new(&log, Agent::MAIN, |entry| play(&mut replay, entry));

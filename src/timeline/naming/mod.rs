@@ -4,6 +4,7 @@
 //! and last, as a guess only, likeness to a known file.
 
 mod case;
+mod clue;
 mod known;
 mod links;
 mod respell;
@@ -12,14 +13,13 @@ mod similar;
 mod tests;
 
 use std::collections::BTreeSet;
-use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 pub(super) use case::unify_case;
-pub use known::KnownPaths;
+pub use clue::{Clue, KnownPaths, Label, Lead};
 pub(super) use links::unify_links;
 
 use super::{Fidelity, Findings, Name, Seen};
@@ -30,63 +30,10 @@ const TELLING_SIZE: u64 = 16;
 /// Bytes that more files than this hold are boilerplate.
 const MAX_TWINS: usize = 8;
 
-/// Part of a path, or something computed from one, which a store kept in place of the path.
-pub trait Clue: Debug + Send + Sync {
-    /// What to call the bytes while they have no path.
-    fn label(&self) -> Option<String> {
-        None
-    }
-
-    /// The paths that fit. This runs each time that a timeline is built, so it leaves the disk alone.
-    fn follow(&self, known: &KnownPaths) -> Lead;
-
-    /// Whether the bytes could be this file's, should they turn out to be equal or similar to it.
-    fn allows(&self, _path: &Path) -> bool {
-        true
-    }
-}
-
-/// Words to show for bytes, which say nothing of their path.
-#[derive(Debug)]
-pub struct Label(pub String);
-
-impl Clue for Label {
-    fn label(&self) -> Option<String> {
-        Some(self.0.clone())
-    }
-
-    fn follow(&self, _: &KnownPaths) -> Lead {
-        Lead::NOWHERE
-    }
-}
-
-/// Where a clue leads.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lead {
-    Certain(PathBuf),
-    /// Likeliest first; there may be none.
-    Guesses(Vec<PathBuf>),
-}
-
-impl Lead {
-    const NOWHERE: Self = Self::Guesses(Vec::new());
-
-    /// Certain if just one path fits.
-    pub fn among(mut paths: Vec<PathBuf>) -> Self {
-        if paths.len() == 1 { Self::Certain(paths.remove(0)) } else { Self::Guesses(paths) }
-    }
-
-    pub(super) fn guesses(&self) -> &[PathBuf] {
-        match self {
-            Self::Certain(_) => &[],
-            Self::Guesses(guesses) => guesses,
-        }
-    }
-}
-
 /// The lead of each sighting, in order. One that has its own path needs none.
 pub(super) fn follow_clues(findings: &Findings) -> Vec<Lead> {
-    let known = KnownPaths::new(findings);
+    let forms = || known::forms(findings);
+    let known = KnownPaths::new(&forms);
     // The copies of one file often share their clue.
     let mut followed = HashMap::new();
     let leads = findings.seen.iter().map(|seen| match &seen.sighting.name {
