@@ -76,9 +76,10 @@ pub const PARSERS: [&[crate::Parser]; 2] = [
     git::PARSERS,
     &[
         ("antigravity", antigravity::fuzz),
+        ("apply-patch", agent::apply_patch::fuzz),
         ("backups", backups::fuzz),
         ("claude", claude::fuzz),
-        ("codex", agent::apply_patch::fuzz),
+        ("codex", codex::fuzz),
         ("copilot", copilot::fuzz),
         ("cursor", vscode::cursor::fuzz),
         ("gemini", gemini::fuzz),

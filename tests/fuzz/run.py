@@ -153,9 +153,10 @@ def hook_requests() -> Iterator[bytes]:
 SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "agent-log": lambda: passages("codex*.jsonl") + passages("gemini*.jsonl") + passages("*killed*.jsonl"),
     "antigravity": lambda: [ANTIGRAVITY_STEPS],
+    "apply-patch": lambda: values("codex*.jsonl", "input", "arguments"),
     "backups": lambda: [Path(name).name.encode() for name in names("hook-backups*backups/*", "*.bak")],
     "claude": lambda: [it for it in passages("claude*/projects/*.jsonl") if b"toolUseResult" in it],
-    "codex": lambda: values("codex*.jsonl", "input", "arguments"),
+    "codex": lambda: [it for it in passages("codex*.jsonl") if b"patch" in it or b"exec_" in it],
     "copilot": lambda: passages("copilot*/events.jsonl") + files("copilot*/index.json"),
     "cursor": lambda: [CURSOR_CHECKPOINT, CURSOR_MESSAGE],
     "document": documents,

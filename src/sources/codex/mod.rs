@@ -81,6 +81,15 @@ fn read_compressed(store: Reporter, log: &Path, limit: u64) {
     rollout.finish();
 }
 
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    super::agent::fuzz_session(|session| {
+        let mut rollout = Rollout::new(session);
+        drop(json_lines::read(bytes, |line| rollout.read(line)));
+        rollout.finish();
+    });
+}
+
 /// Ends when time runs out, as one small frame can unpack to gigabytes.
 struct InTime<'a, R> {
     frame: R,
