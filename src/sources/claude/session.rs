@@ -161,7 +161,7 @@ impl Session {
 
 impl LogFile {
     fn open<'a>(&self, collector: &'a Collector) -> Log<'a> {
-        let Self { store, ref file, size, modified } = *self;
+        let Self { store, ref file, modified, .. } = *self;
         Log { store: Reporter::new(collector, store), file: file.clone(), modified }
     }
 }
