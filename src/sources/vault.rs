@@ -113,10 +113,10 @@ fn recreated(batches: &[Batch]) -> Vec<(&PathBuf, Timestamp)> {
         let of = |why| run.iter().filter(move |batch| batch.occasion.why == why);
         let paths =
             |why| of(why).flat_map(|batch| &batch.records).filter_map(|it| it.path.as_ref());
-        let Some(start) = of(Why::Replaced).next_back() else { continue };
+        let Some(restore) = of(Why::Restored).next() else { continue };
         let replaced: HashSet<_> = paths(Why::Replaced).collect();
         let created = paths(Why::Restored).filter(|path| !replaced.contains(path));
-        all.extend(created.map(|path| (path, start.occasion.time)));
+        all.extend(created.map(|path| (path, restore.occasion.time)));
     }
     all
 }

@@ -107,7 +107,7 @@ fn lost_names_the_state_and_the_good_copy() {
         ask(&home, &[])
             .out
             .replace(MAIN_SEPARATOR, "/")
-            .contains("exact    ~/project/docs/año.md  (missing)")
+            .contains("exact    ~/project/docs/año.md  (deleted)")
     );
 }
 

@@ -231,9 +231,10 @@ impl Turn<'_> {
             Some(Dialog::Working(_)) => Some(say!(self.state.words, "save-own-place")),
             other => return self.state.dialog = other,
         };
-        self.open(Dialog::Review(
-            Review { problem, ..Review::new(order, plan, self.state.now) }.into(),
-        ));
+        let review = Review::new(order, plan, self.state.now);
+        // The reason for a new plan is read before its changes are.
+        let shows_diff = review.shows_diff && problem.is_none();
+        self.open(Dialog::Review(Review { problem, shows_diff, ..review }.into()));
     }
 
     pub(super) fn refused(&mut self, refusal: Refusal) {
