@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Draw the README's picture from the real app, running `unlose demo`.
+"""Draw the README's pictures from the real app, running `unlose demo`.
 
-    picture.py BINARY assets/pictures/lost.png
+    picture.py BINARY assets/pictures
 
 Needs `pip install pyte pillow`, and the fonts in Debian's fonts-dejavu-core and fonts-nanum.
 """
@@ -17,6 +17,7 @@ from screen import App, environment
 
 FONTS = Path("/usr/share/fonts/truetype")
 SIZE, WIDTH, HEIGHT, MARGIN = 20, 12, 24, 14
+TAB, END, UP, DOWN, RIGHT = ["\t"], ["\x1b[F"], ["\x1b[A"], ["\x1b[B"], ["\x1b[C"]
 
 
 def draw(app: App) -> Image.Image:
@@ -41,19 +42,27 @@ def draw(app: App) -> Image.Image:
     return image
 
 
+def press(app: App, keys: list[str]) -> None:
+    for key in keys:
+        app.press(key)
+        app.rest(0.5)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binary", type=Path)
-    parser.add_argument("picture", type=Path)
+    parser.add_argument("folder", type=Path)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         app = App([str(args.binary.resolve()), "demo"], Path(home), environment(Path(home)), size=(130, 26))
         app.wait("Claude overwrote")
         app.rest(1)
-        app.press("\x1b[F")  # End selects the overwritten file.
+        press(app, END + UP * 2)
         app.wait("notation.md · on disk now")
-        app.rest(1)
-        draw(app).save(args.picture, optimize=True)
+        draw(app).save(args.folder / "lost.png", optimize=True)
+        press(app, TAB + RIGHT + DOWN * 3 + RIGHT + DOWN)
+        app.wait("undo this")
+        draw(app).save(args.folder / "timeline.png", optimize=True)
         app.quit()
 
 

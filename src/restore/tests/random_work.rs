@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::content::Contents;
 use crate::history::{History, Steps};
+use crate::restore::row::Row;
 use crate::scan::Scan;
 use crate::timeline::{self, CopyKind, Effect, Event, Fact, HadRead, Sighting, Store, StoreKind};
 
@@ -246,7 +247,11 @@ proptest! {
             day.home.undo();
         }
         prop_assert_eq!(day.home.tree("w"), damaged);
-        prop_assert_eq!(day.default_restore().token(), plan.token());
+        let written = |plan: &Plan| {
+            let new = |row: &Row| (row.path.clone(), row.new.as_ref().map(|it| it.content.digest()));
+            Vec::from_iter(plan.included().map(new))
+        };
+        prop_assert_eq!(written(&day.default_restore()), written(&plan));
     }
 
     #[test]
