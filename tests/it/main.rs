@@ -19,6 +19,7 @@ mod refused_folders;
 mod repositories;
 mod restore;
 mod stage;
+mod steps;
 mod usage;
 mod windows;
 mod writers;

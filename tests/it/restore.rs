@@ -17,12 +17,12 @@ fn accident() -> (TestHome, String) {
     (home, id)
 }
 
-fn run(home: &TestHome, args: &[&str]) -> (i32, Value) {
+pub fn run(home: &TestHome, args: &[&str]) -> (i32, Value) {
     let output = home.unlose(args).arg("--json").output().unwrap();
     (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap_or_default())
 }
 
-fn confirm(home: &TestHome, args: &[&str], plan: &Value) -> (i32, Value) {
+pub fn confirm(home: &TestHome, args: &[&str], plan: &Value) -> (i32, Value) {
     run(home, &[args, &["--confirm", plan["token"].as_str().unwrap()]].concat())
 }
 

@@ -48,6 +48,21 @@ fn an_edit_is_never_replayed_on_a_state_that_has_passed() {
 }
 
 #[test]
+fn an_edit_is_rebuilt_from_an_earlier_session_unless_a_command_came_between() {
+    let cases: [(_, &[&str]); _] =
+        [("ls", &["one\n2\n", "one\ntwo\n"]), ("sed -i s/one/1/ a", &["one\ntwo\n"])];
+    for (command, states) in cases {
+        let mut story = Story::new();
+        story.read("a", "one\ntwo\n");
+        story.save_as(".claude/projects/work/earlier.jsonl");
+        story.records.clear();
+        story.bash(command, "");
+        story.edit_line("a", 2, "two", "2");
+        assert_eq!(story.states("a"), states, "{command}");
+    }
+}
+
+#[test]
 fn a_subagents_edit_is_the_base_for_the_next() {
     let mut story = Story::new();
     story.read("a", "one\ntwo\n");
