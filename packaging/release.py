@@ -103,7 +103,8 @@ def pack_for_npm(name: str, fields: dict[str, object], files: list[Path], out: P
         folder = Path(scratch)
         copy_into(folder, [*files, ROOT / "LICENSE"])
         (folder / "package.json").write_text(json.dumps({"name": name} | shared | fields, indent=2))
-        run("npm", ["pack", "--offline", "--loglevel=warn", "--pack-destination", out], folder, {})
+        quietly = ["--offline", "--loglevel=warn", "--no-update-notifier"]
+        run("npm", ["pack", *quietly, "--pack-destination", out], folder, {})
 
 
 def copy_into(folder: Path, files: list[Path]) -> None:
