@@ -61,19 +61,18 @@ def undoing(binary: Path, count: int) -> str:
 
 
 def browsing(binary: Path, home: Path) -> str:
-    """Opens each row that can be opened, on the way down."""
+    """Opens the newest session and its newest prompt, and goes down the rows."""
     app = App([str(binary), "--map", f"/home/dev={home}"], home / "shop", environment(home))
     app.wait("quit")
     app.wait(is_loaded)
     app.press(TAB)
     app.rest(3)
     seconds = []
-    for key in [RIGHT, DOWN] * 3 + [DOWN] * 100:
+    for key in [RIGHT, DOWN] * 2 + [DOWN] * 40:
         before = app.text()
         app.press(key)
-        app.record(0.2)
-        if app.unread:
-            seconds.append(app.wait(lambda text, before=before: text != before or not app.unread))
+        app.record(0.1)
+        seconds.append(app.wait(lambda text, before=before: text != before))
         app.rest(0.1)
     app.quit()
     return f"{milliseconds(percentile(seconds))} over {len(seconds)} keys"
