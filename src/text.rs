@@ -51,6 +51,12 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
         || bytes.utf8_chunks().map(surplus).sum::<isize>() >= 0
 }
 
+/// How many lines there are, an unfinished last one included.
+pub fn count_lines(text: &[u8]) -> usize {
+    let is_unfinished = text.last().is_some_and(|&last| last != b'\n');
+    memchr::memchr_iter(b'\n', text).count() + usize::from(is_unfinished)
+}
+
 /// One line that a terminal will show and not obey: control characters become pictures of themselves.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(|c| stand_in(c).is_some()) {

@@ -99,13 +99,16 @@ impl Context {
         let Some(focus) = focus else {
             let scan = Scan::new(host, Contents::observed_by(observers));
             progress::while_scanning(&scan, &self.words, || scan.run(budget));
-            return scan.timeline();
+            let timeline = scan.timeline();
+            drop_later(scan);
+            return timeline;
         };
         let (focused, mut timeline) =
             (FocusedScan::new(host, observers, focus), Timeline::default());
         progress::while_scanning(&focused.scan, &self.words, || {
             timeline = focused.run(budget, accept)
         });
+        drop_later(focused);
         timeline
     }
 
@@ -175,6 +178,11 @@ impl Context {
             .map(|name| say!(self.words, "unknown-source", name = name, names = &names))
             .collect()
     }
+}
+
+/// Freeing what a scan has gathered takes a while, and the command is about to end anyway.
+pub fn drop_later(large: impl Send + 'static) {
+    rayon::spawn(move || drop(large));
 }
 
 fn is_unknown(place: &Path, timeline: &Timeline) -> bool {

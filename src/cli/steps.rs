@@ -26,14 +26,14 @@ struct StepJson<'s> {
     action: &'static str,
     command: Option<&'s str>,
     session: Option<&'s str>,
-    prompt: Option<PromptJson<'s>>,
+    prompt: Option<PromptJson>,
     files: Vec<FileJson<'s>>,
 }
 
 #[derive(Serialize)]
-struct PromptJson<'s> {
+struct PromptJson {
     id: String,
-    text: &'s str,
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -170,7 +170,7 @@ impl<'s> StepJson<'s> {
             action,
             command,
             session: step.session(),
-            prompt: step.prompt().map(|it| PromptJson { id: prompt_id(it), text: &it.text }),
+            prompt: step.prompt().map(|it| PromptJson { id: prompt_id(it), text: it.text() }),
             files: step.files.iter().map(file).collect(),
         }
     }

@@ -8,7 +8,6 @@ use jiff::Timestamp;
 use super::context::note;
 use super::time::DayMeans;
 use super::{Context, Failure};
-use crate::history::History;
 use crate::restore::Request;
 use crate::timeline::{Id, IdError, Timeline, Version};
 use crate::words::say;
@@ -131,7 +130,9 @@ fn request(
     let Context { host, words, .. } = context;
     let request = match at {
         Some(at) => Request::of_folder_at(folder, at, timeline, host),
-        None => Request::of_folder(folder, &History::new(timeline, host).losses(), timeline),
+        None => {
+            Request::of_folder(folder, &search::losses_in(Some(folder), timeline, host), timeline)
+        }
     };
     let request = request.with_repositories_in(folder, timeline, host);
     if !(request.files.is_empty() && request.no_copy.is_empty() && request.repositories.is_empty())

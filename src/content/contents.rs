@@ -1,11 +1,12 @@
 //! Where a scan takes in the bytes that it meets.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use parking_lot::{Mutex, RwLock};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::digest::Digest;
 use super::handle::{Content, LOAD_LIMIT};
@@ -21,6 +22,8 @@ pub type TextObserver = Box<dyn Fn(&Content, View, &str) + Send + Sync>;
 #[derive(Default)]
 pub struct Contents {
     known: Mutex<HashMap<Digest, Content>>,
+    /// By a hash that is far quicker than the digest, as most bytes are met in several stores.
+    met: Mutex<HashMap<u128, Content>>,
     pool: Arc<RwLock<LinePool>>,
     observers: Vec<TextObserver>,
 }
@@ -99,6 +102,16 @@ impl Contents {
     }
 
     fn identify(&self, bytes: &[u8]) -> Content {
+        let hash = xxh3_128(bytes);
+        if let Some(met) = self.met.lock().get(&hash) {
+            return met.clone();
+        }
+        let content = self.by_digest(bytes);
+        self.met.lock().insert(hash, content.clone());
+        content
+    }
+
+    fn by_digest(&self, bytes: &[u8]) -> Content {
         let digest = Digest::of(bytes);
         if let Some(known) = self.known.lock().get(&digest) {
             return known.clone();

@@ -19,6 +19,12 @@ impl EdgeLines {
         }))
     }
 
+    /// Whether two texts have a line in common at their starts, and one at their ends.
+    pub fn are_shared_with(self, other: Self) -> bool {
+        let mut ends = self.0.chunks(AT_EACH_END).zip(other.0.chunks(AT_EACH_END));
+        ends.all(|(own, others)| own.iter().any(|hash| *hash != 0 && others.contains(hash)))
+    }
+
     pub fn hashes(self) -> impl Iterator<Item = u32> {
         self.0.into_iter().filter(|&hash| hash != 0)
     }

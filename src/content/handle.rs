@@ -67,7 +67,7 @@ impl Content {
 
     pub(super) fn new(digest: Digest, size: u64, text: Option<&str>) -> Self {
         let shape = text.map(|text| TextShape {
-            lines: count_lines(text),
+            lines: text::count_lines(text.as_bytes()),
             likeness: Tolerance::WhiteSpace.key(text),
             wording: Tolerance::LineEnds.key(text),
             edge_lines: EdgeLines::of(text),
@@ -111,7 +111,8 @@ impl Content {
     }
 
     pub(super) fn also_in_memory(&self, kept: InMemory) {
-        self.0.origins.lock().push(Origin::Memory(Arc::new(kept)));
+        // It is the quickest to load.
+        self.0.origins.lock().insert(0, Origin::Memory(Arc::new(kept)));
     }
 
     pub(super) fn in_memory(&self) -> Option<Arc<InMemory>> {
@@ -123,6 +124,20 @@ impl Content {
 
     /// The bytes, checked against their digest.
     pub fn load(&self) -> Result<Vec<u8>, LoadError> {
+        self.load_as(|bytes| (Digest::of(&bytes) == self.digest()).then_some(bytes))
+    }
+
+    /// The text, to compare lines by. It gets a quicker check than the digest, blind to line ends.
+    pub fn load_text(&self) -> Option<String> {
+        let wording = self.0.shape?.wording;
+        let checked = |bytes: Vec<u8>| {
+            let text = text::decode(&bytes)?;
+            (Tolerance::LineEnds.key(&text) == wording).then(|| text.into_owned())
+        };
+        self.load_as(checked).ok()
+    }
+
+    fn load_as<T>(&self, checked: impl Fn(Vec<u8>) -> Option<T>) -> Result<T, LoadError> {
         if self.size() > LOAD_LIMIT {
             return Err(LoadError::TooLarge);
         }
@@ -132,7 +147,7 @@ impl Content {
                 Origin::File(file) => disk::read(file, LOAD_LIMIT)?,
                 Origin::Fetch(fetch) => fetch()?,
             };
-            if Digest::of(&bytes) == self.digest() { Ok(bytes) } else { Err(LoadError::Changed) }
+            checked(bytes).ok_or(LoadError::Changed)
         })
     }
 
@@ -192,9 +207,4 @@ impl fmt::Debug for Content {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:?} ({} bytes)", self.digest(), self.size())
     }
-}
-
-fn count_lines(text: &str) -> usize {
-    let unfinished = !text.is_empty() && !text.ends_with('\n');
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(unfinished)
 }

@@ -7,7 +7,7 @@ use parking_lot::RwLock;
 use super::line_pool::{LineNumber, LinePool, Lines};
 
 /// How many changes may stand on one another. Loading one loads all those below it.
-const MAX_DEPTH: usize = 4;
+const MAX_DEPTH: usize = 10;
 /// Comparing this many bytes at a time is far quicker than comparing each.
 const CHUNK: usize = 64;
 

@@ -1,9 +1,10 @@
 //! Many versions of a file are mostly the same lines, so each distinct line is held once.
 
-use std::ops::Range;
-
+use bstr::ByteSlice;
 use hashbrown::HashTable;
 use xxhash_rust::xxh3::xxh3_128;
+
+use crate::text;
 
 /// A line's place in a pool. Numbers count up from zero in order of first appearance.
 pub type LineNumber = u32;
@@ -14,10 +15,7 @@ pub type LineNumber = u32;
 struct Key(u32, u32, u32);
 
 /// A text cut into lines, line ends included. This half of the work needs no lock on the pool.
-pub struct Lines<'a> {
-    bytes: &'a [u8],
-    lines: Vec<(Key, Range<usize>)>,
-}
+pub struct Lines<'a>(Vec<(Key, &'a [u8])>);
 
 #[derive(Default)]
 pub struct LinePool {
@@ -28,11 +26,9 @@ pub struct LinePool {
 
 impl<'a> Lines<'a> {
     pub fn of(bytes: &'a [u8]) -> Self {
-        let ends =
-            memchr::memchr_iter(b'\n', bytes).map(|newline| newline + 1).chain([bytes.len()]);
-        let ranges = ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end));
-        let lines = ranges.filter(|range| !range.is_empty());
-        Self { bytes, lines: lines.map(|range| (Key::of(&bytes[range.clone()]), range)).collect() }
+        let mut lines = Vec::with_capacity(text::count_lines(bytes));
+        lines.extend(bytes.lines_with_terminator().map(|line| (Key::of(line), line)));
+        Self(lines)
     }
 }
 
@@ -48,13 +44,13 @@ impl Key {
 }
 
 impl LinePool {
-    pub fn add(&mut self, Lines { bytes, lines }: Lines) -> Box<[LineNumber]> {
-        let number_of = |(key, range): (Key, Range<usize>)| {
+    pub fn add(&mut self, Lines(lines): Lines) -> Box<[LineNumber]> {
+        let number_of = |(key, line): (Key, &[u8])| {
             if let Some(&(_, number)) = self.numbers.find(key.hash(), |(known, _)| *known == key) {
                 return number;
             }
             let number = self.ends.len() as LineNumber;
-            self.bytes.extend_from_slice(&bytes[range]);
+            self.bytes.extend_from_slice(line);
             self.ends.push(self.bytes.len());
             self.numbers.insert_unique(key.hash(), (key, number), |(key, _)| key.hash());
             number

@@ -7,19 +7,21 @@ use jiff::Timestamp;
 
 use super::cause::Case;
 use super::evidence::{self, Evidence, Moment, Turn};
+use super::folders::Folders;
 use super::limits::{SLACK, not_before, shifted};
 use super::moves::Journey;
 use super::state::{Cause, FileHistory, Holds, Proof, State};
 use super::suspects::{Fit, Suspect, Suspects, span};
 use crate::disk;
 use crate::host::Host;
-use crate::timeline::{Among, CopyKind, Effect, Fact, Sighting, Timeline, Version};
+use crate::timeline::{Action, Among, CopyKind, Effect, Fact, Sighting, Timeline, Version};
 
 /// What every file's history is built from.
 pub struct Facts<'t> {
     pub timeline: &'t Timeline,
     pub host: &'t Host,
     pub suspects: Suspects<'t>,
+    pub folders: Folders,
 }
 
 struct Builder<'a, 't> {
@@ -45,7 +47,7 @@ impl<'t> Facts<'t> {
         nameless: &[&'t Version],
     ) -> FileHistory<'t> {
         let mut all = evidence::gather(self.timeline, path, journey, nameless);
-        let now = evidence::on_disk(path, &all, self.host);
+        let now = evidence::on_disk(path, &all, self.host, &self.folders);
         if let Some(now) = now.as_ref().filter(|now| now.holds != Holds::Nothing) {
             // A commit may hold only part of a file's changes, and removing it from git spares it.
             let is_of_git_alone = |it: &Evidence| match it.kind {
@@ -79,6 +81,7 @@ impl<'t> Facts<'t> {
             builder.begin(State::new(Holds::Unknown, Cause::Unknown(None), Timestamp::MAX));
         }
         builder.earlier.push(builder.current);
+        builder.earlier.shrink_to_fit();
         let mut traces = self.timeline.traces_of(path);
         FileHistory {
             path: path.to_owned(),
@@ -131,7 +134,8 @@ impl<'t> Builder<'_, 't> {
         let written = evidence.written.filter(|_| !is_older_file);
         let suspects = self.suspects_until(evidence, written);
         let is_older_state = self.is_older_state(evidence);
-        let case = Case { path: self.path, suspects: &suspects, written, is_older_state };
+        let name = disk::name(self.path);
+        let case = Case { name, suspects: &suspects, written, is_older_state };
         let culprit = match evidence.cause {
             Some(Cause::Event(..)) => None,
             _ if is_removal => case.of_removal(last_seen),
@@ -167,9 +171,9 @@ impl<'t> Builder<'_, 't> {
             (Some(culprit), _) => Cause::Event(culprit.event, culprit.reach.effect),
             (None, Some(cause)) => cause,
             (None, None) if is_older_file && !is_removal => Cause::OlderFile,
-            (None, None) => case.unsolved(is_removal),
+            (None, None) => case.unsolved(is_removal, &self.facts.suspects),
         };
-        let is_script = |it: &&&Suspect| it.reach.effect == Effect::Unknown && it.names(self.path);
+        let is_script = |it: &&&Suspect| it.reach.effect == Effect::Unknown && it.names(name);
         self.begin(State {
             is_dated: cause.event().is_some() || (written.is_some() && !is_removal),
             scripts_before: earlier.iter().filter(is_script).count(),
@@ -182,7 +186,7 @@ impl<'t> Builder<'_, 't> {
         let is_move = suspect.event.reach.iter().any(|reach| reach.effect == Effect::Moves);
         let created = || disk::created(&self.path.symlink_metadata().ok()?);
         (suspect.is_aimed && suspect.reach.effect == Effect::Replaces && !is_move)
-            && suspect.event.command().is_some()
+            && matches!(suspect.event.action, Action::Ran(_) | Action::Created)
             && created().is_some_and(|created| suspect.fit(created) == Fit::Exact)
     }
 

@@ -1,18 +1,17 @@
 //! Which of the events between two states led from one to the other.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use jiff::Timestamp;
 
 use super::state::Cause;
-use super::suspects::{Fit, Suspect};
-use crate::shell::{self, Surroundings};
+use super::suspects::{Fit, Suspect, Suspects};
 use crate::timeline::{Action, Effect};
 
 /// What is known of a change whose cause is sought.
 pub struct Case<'a, 't> {
-    pub path: &'a Path,
+    /// The last part of the file's path.
+    pub name: &'a str,
     /// The events that could reach the file between the two states, oldest first.
     pub suspects: &'a [Suspect<'t>],
     /// When the file was written. For a removal, when its folder last changed.
@@ -25,8 +24,8 @@ impl<'t> Case<'_, 't> {
     pub fn of_write(&self) -> Option<Suspect<'t>> {
         let could = |suspect: &&Suspect| match (suspect.reach.effect, self.fit(suspect)) {
             (effect, fit) if !effect.may_write() || fit == Some(Fit::None) => false,
-            (Effect::Unknown, None) => suspect.names(self.path),
-            (Effect::Unknown, Some(fit)) => fit == Fit::Exact || suspect.names(self.path),
+            (Effect::Unknown, None) => suspect.names(self.name),
+            (Effect::Unknown, Some(fit)) => fit == Fit::Exact || suspect.names(self.name),
             (Effect::Discards | Effect::Switches, fit) => {
                 self.is_older_state
                     || (fit == Some(Fit::Exact) && suspect.event.command().is_some())
@@ -46,7 +45,7 @@ impl<'t> Case<'_, 't> {
         let could = |suspect: &&Suspect| match (&suspect.event.action, suspect.reach.effect) {
             (_, effect) if !effect.may_remove() || Some(suspect.event.time) < last_write => false,
             (_, Effect::Unknown) => {
-                self.fit(suspect) == Some(Fit::Exact) || suspect.names(self.path)
+                self.fit(suspect) == Some(Fit::Exact) || suspect.names(self.name)
             }
             // These cover a whole work tree, so only their time ties them to one file.
             (Action::Git(..), _) => {
@@ -63,14 +62,14 @@ impl<'t> Case<'_, 't> {
     }
 
     /// No event is known to have done it. One that throws work away, or a lone script, may have.
-    pub fn unsolved(&self, is_removal: bool) -> Cause<'t> {
+    pub fn unsolved(&self, is_removal: bool, all: &Suspects<'t>) -> Cause<'t> {
         let with = |effect| self.suspects.iter().filter(move |it| it.reach.effect == effect);
         let discard = with(Effect::Discards).next_back().filter(|_| !is_removal);
         let lone_script = || {
             // The time of a write rules out the scripts that it does not fit.
             let is_open = is_removal || self.written.is_none();
             let mut scripts =
-                with(Effect::Unknown).take_while(|_| is_open).filter(|it| is_script(it));
+                with(Effect::Unknown).take_while(|_| is_open).filter(|it| all.is_script(it.event));
             scripts.next().filter(|_| scripts.next().is_none())
         };
         Cause::Unknown(discard.or_else(lone_script).map(|it| (it.event, it.reach.effect)))
@@ -79,10 +78,4 @@ impl<'t> Case<'_, 't> {
     fn fit(&self, suspect: &Suspect) -> Option<Fit> {
         self.written.map(|written| suspect.fit(written))
     }
-}
-
-/// As opposed to a build or a test, which by custom leaves people's files alone.
-fn is_script(suspect: &Suspect) -> bool {
-    let read = |command| shell::read(command, Surroundings::default());
-    suspect.event.command().is_some_and(|command| !read(command).harms().is_empty())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
+use super::folders::Folders;
 use super::limits::not_before;
 use super::moves::Journey;
 use super::state::{Bytes, Cause, Holds, Proof};
@@ -130,7 +131,8 @@ pub fn gather<'t>(
     }
     // What was never saved counts only for a file of which there is nothing else.
     let is_unsaved = |it: &Evidence| it.kind == Some(CopyKind::Unsaved);
-    if disk::may_exist(path) || all.iter().any(|it| it.version.is_some() && !is_unsaved(it)) {
+    let is_saved_copy = |it: &Evidence| it.version.is_some() && !is_unsaved(it);
+    if all.iter().any(is_unsaved) && (all.iter().any(is_saved_copy) || disk::may_exist(path)) {
         all.retain(|it| !is_unsaved(it));
     }
     sort(&mut all);
@@ -162,13 +164,17 @@ fn align_gits_times(all: &mut [Evidence]) {
 }
 
 /// What is there now, unless that is a folder or cannot be told.
-pub fn on_disk<'t>(path: &Path, earlier: &[Evidence<'t>], host: &Host) -> Option<Evidence<'t>> {
+pub fn on_disk<'t>(
+    path: &Path,
+    earlier: &[Evidence<'t>],
+    host: &Host,
+    folders: &Folders,
+) -> Option<Evidence<'t>> {
     let last = |holds| Evidence::new((Timestamp::MAX, Turn::After), holds, Proof::Existed);
     let now = match path.symlink_metadata() {
         Err(error) if disk::is_absent(&error) => {
-            let folder = path.ancestors().skip(1).find_map(|folder| folder.metadata().ok());
             return Some(Evidence {
-                written: folder.map(|it| disk::modified(&it)),
+                written: folders.last_change_above(path),
                 ..last(Holds::Nothing)
             });
         }

@@ -23,7 +23,8 @@ impl<'t> History<'t> {
         Self::of_files(timeline, host, |_| true)
     }
 
-    /// Like [`Self::new`] for the files with these last names. That is too few to tell losses from.
+    /// Like [`Self::new`] for the files with these last names. Losses can be told only for whole
+    /// projects.
     pub fn of_files(
         timeline: &'t Timeline,
         host: &'t Host,
@@ -31,9 +32,9 @@ impl<'t> History<'t> {
     ) -> Self {
         let suspects = Suspects::new(timeline);
         let journeys = moves::journeys(timeline, &suspects, host);
-        let facts = Facts { timeline, host, suspects };
+        let facts = Facts { timeline, host, suspects, folders: Default::default() };
 
-        let reach = timeline.events.iter().flat_map(|event| &event.reach);
+        let reach = facts.suspects.reaches();
         let certain = reach.filter(|it| it.among == Among::All && it.effect != Effect::Moves);
         let named = certain.filter_map(|reach| match &reach.target {
             Target::Path(path) => Some(path.as_path()),
@@ -56,5 +57,10 @@ impl<'t> History<'t> {
         });
         let files = files.collect();
         Self { facts, files }
+    }
+
+    pub(super) fn files_under(&self, folder: &Path) -> &[FileHistory<'t>] {
+        let from_there = &self.files[self.files.partition_point(|file| *file.path < *folder)..];
+        &from_there[..from_there.partition_point(|file| file.path.starts_with(folder))]
     }
 }

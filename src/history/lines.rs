@@ -4,17 +4,18 @@ use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 use regex::Regex;
 use similar::{Algorithm, DiffOp, DiffTag};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::content::{Content, Digest, Wording};
 use crate::text;
 
-/// How many bytes of text are kept at hand.
-const CACHE_SIZE: usize = 16 << 20;
+/// How many bytes of text are kept at hand. A text is mostly asked for again at once, or never.
+const CACHE_SIZE: usize = 2 << 20;
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const PAGE_WIDTH: usize = 120;
 const BLANK: u64 = 0;
@@ -32,9 +33,22 @@ static PLACEHOLDER: LazyLock<Option<Regex>> = LazyLock::new(|| {
 pub struct Lines {
     text: String,
     hashes: Vec<u64>,
-    sorted: Vec<u64>,
     lengths: Vec<u16>,
+    counts: OnceLock<HashMap<u64, u32>>,
     wording: OnceLock<Wording>,
+}
+
+/// Which lines a text has, and no more. This is small enough to keep for thousands of texts.
+pub struct LineHashes(Box<[u64]>);
+
+impl LineHashes {
+    pub fn of(text: &str) -> Self {
+        Self(trimmed_lines(text).filter(|line| !line.is_empty()).map(hash_of_words).collect())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().copied()
+    }
 }
 
 #[derive(Default)]
@@ -59,20 +73,17 @@ impl LineCache {
 
 impl Lines {
     pub fn of(text: String) -> Self {
-        let add = |hash, word: &str| xxh3_64_with_seed(word.as_bytes(), hash);
-        let hashes: Vec<_> =
-            text.lines().map(|it| it.split_whitespace().fold(BLANK, add)).collect();
-        let mut sorted = hashes.clone();
-        sorted.sort_unstable();
-        let length =
-            |line: &str| line.trim().len().div_ceil(PAGE_WIDTH).try_into().unwrap_or(u16::MAX);
-        let lengths = text.lines().map(length).collect();
-        Self { text, hashes, sorted, lengths, wording: Default::default() }
+        let count = text::count_lines(text.as_bytes());
+        let (mut hashes, mut lengths) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for line in trimmed_lines(&text) {
+            hashes.push(hash_of_words(line));
+            lengths.push(line.len().div_ceil(PAGE_WIDTH).try_into().unwrap_or(u16::MAX));
+        }
+        Self { text, hashes, lengths, counts: OnceLock::new(), wording: OnceLock::new() }
     }
 
     pub fn of_content(content: &Content) -> Option<Self> {
-        content.lines()?;
-        Some(Self::of(text::decode(&content.load().ok()?)?.into_owned()))
+        content.load_text().map(Self::of)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -98,15 +109,27 @@ impl Lines {
         self.lengths.iter().copied().map(usize::from).sum()
     }
 
+    /// The places of the lines that are not blank.
+    pub fn filled(&self) -> Vec<usize> {
+        (0..self.hashes.len()).filter(|&place| self.hashes[place] != BLANK).collect()
+    }
+
+    pub fn blank_count(&self) -> usize {
+        self.hashes.iter().filter(|&&hash| hash == BLANK).count()
+    }
+
     /// The places of the lines that `other` has fewer of, blank ones aside.
     pub fn missing_in(&self, other: &Self) -> Vec<usize> {
-        let mut met: HashMap<u64, usize> = HashMap::new();
-        let places = self.hashes.iter().enumerate().filter(|&(_, &hash)| {
-            let times = met.entry(hash).or_default();
-            *times += 1;
-            hash != BLANK && *times > other.times(hash)
+        let mut unmatched = other.counts().clone();
+        let mut places = self.filled();
+        places.retain(|&place| match unmatched.get_mut(&self.hashes[place]) {
+            None | Some(0) => true,
+            Some(left) => {
+                *left -= 1;
+                false
+            }
         });
-        places.map(|(place, _)| place).collect()
+        places
     }
 
     /// Those of these lines of which `other` does not even have most of the words, however it
@@ -122,7 +145,7 @@ impl Lines {
 
     /// Those of these lines that `other` does not have at all.
     pub fn absent_from(&self, places: &[usize], other: &Self) -> Vec<usize> {
-        places.iter().copied().filter(|&place| other.times(self.hashes[place]) == 0).collect()
+        places.iter().copied().filter(|&place| !other.has(self.hashes[place])).collect()
     }
 
     /// The most of these lines that went from one spot with next to nothing in their place.
@@ -140,11 +163,36 @@ impl Lines {
 
     /// Whether a line that `before` lacks says something like "the rest is unchanged".
     pub fn has_new_placeholder(&self, before: &Self) -> bool {
-        let mut new = self.texts().zip(&self.hashes).filter(|(_, hash)| before.times(**hash) == 0);
+        let mut new = self.texts().zip(&self.hashes).filter(|(_, hash)| !before.has(**hash));
         new.any(|(text, _)| PLACEHOLDER.as_ref().is_some_and(|it| it.is_match(text)))
     }
 
-    fn times(&self, hash: u64) -> usize {
-        self.sorted.partition_point(|&it| it <= hash) - self.sorted.partition_point(|&it| it < hash)
+    fn has(&self, hash: u64) -> bool {
+        self.counts().contains_key(&hash)
+    }
+
+    fn counts(&self) -> &HashMap<u64, u32> {
+        self.counts.get_or_init(|| {
+            let mut counts = HashMap::with_capacity(self.hashes.len());
+            self.hashes.iter().for_each(|&hash| *counts.entry(hash).or_default() += 1);
+            counts
+        })
+    }
+}
+
+fn trimmed_lines(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().lines_with_terminator().map(<[u8]>::trim_ascii)
+}
+
+/// Of a trimmed line. Most have single spaces between their words already, and are not taken apart.
+fn hash_of_words(line: &[u8]) -> u64 {
+    let is_odd = |[a, b]: &[u8; 2]| (*a < b' ') | ((*a == b' ') & (*b == b' '));
+    match line {
+        [] => BLANK,
+        _ if line.array_windows().fold(false, |any, pair| any | is_odd(pair)) => {
+            let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            xxh3_64(&bstr::join(" ", words))
+        }
+        _ => xxh3_64(line),
     }
 }

@@ -12,7 +12,7 @@ use super::state::Rename;
 use super::suspects::Suspects;
 use crate::disk;
 use crate::host::Host;
-use crate::timeline::{CopyKind, Effect, Event, Fact, Fidelity, InFile, Timeline, Version};
+use crate::timeline::{Action, CopyKind, Effect, Event, Fact, Fidelity, InFile, Timeline, Version};
 
 /// The moves of one command are dated within this of its end.
 const ONE_COMMAND: SignedDuration = SignedDuration::from_micros(1);
@@ -109,7 +109,10 @@ impl<'t> Follower<'t> {
                     return;
                 };
                 self.journey(from).departures.push((time, event, Effect::Moves));
-                self.journey(&to).arrivals.push((time, version));
+                // A patch changes the file on the way, so its old text never arrives.
+                if event.action != Action::Edited {
+                    self.journey(&to).arrivals.push((time, version));
+                }
             }
             _ => {
                 let left = Journey { vacated: Some(time), ..Journey::default() };

@@ -39,7 +39,7 @@ impl<'t> Projects<'t> {
     }
 
     fn find_root<'p>(&self, folder: &'p Path) -> &'p Path {
-        let own = || folder.ancestors().take_while(|it| !self.host.home.starts_with(it));
+        let own = || below_home(folder, &self.host.home);
         let is_worked_in =
             |it: &&Path| *it == self.host.cwd || self.timeline.projects.contains(*it);
         disk::work_tree_around(folder)
@@ -65,4 +65,14 @@ impl<'t> Projects<'t> {
         file.parent().is_some_and(|folder| folder.ends_with("tool-results"))
             || folders.any(|it| it.is_absolute() && file.starts_with(&it) && !is_theirs(&it))
     }
+}
+
+/// The folder that holds all that bears on the losses in a place, as told before any store is read.
+pub fn widest_project<'p>(place: &'p Path, home: &Path) -> &'p Path {
+    disk::work_tree_around(place).or_else(|| below_home(place, home).last()).unwrap_or(place)
+}
+
+/// The folder and those above it, up to the home or the root.
+fn below_home<'p>(folder: &'p Path, home: &Path) -> impl Iterator<Item = &'p Path> {
+    folder.ancestors().take_while(move |it| !home.starts_with(it))
 }

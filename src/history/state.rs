@@ -195,6 +195,11 @@ impl<'t> Cause<'t> {
 
     /// Whether someone looked at the very lines that they changed.
     pub fn is_deliberate(self) -> bool {
-        matches!(self, Self::Save(_)) || self.action() == Some(&Action::Edited)
+        match self {
+            Self::Save(_) => true,
+            // A patch that moves one file onto another has not looked at that one.
+            Self::Event(_, Effect::Replaces) => false,
+            _ => self.action() == Some(&Action::Edited),
+        }
     }
 }

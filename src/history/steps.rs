@@ -173,7 +173,8 @@ impl Step {
                 (*time, format!("{path:?}{dated:?}{:?}{:?}", digest(before), digest(after)))
             }
         };
-        Self { id: id("step", &identity), time, doer, files: Vec::new() }
+        // Most steps change one file, and a vector left to itself would make room for four.
+        Self { id: id("step", &identity), time, doer, files: Vec::with_capacity(1) }
     }
 
     /// A command that changes a file several times has made one change.
@@ -321,7 +322,7 @@ impl Work {
 }
 
 pub fn prompt_id(prompt: &Prompt) -> String {
-    id("prompt", &format!("{}{}", prompt.time, prompt.text))
+    id("prompt", &format!("{}{}", prompt.time, prompt.text()))
 }
 
 fn id(sort: &str, identity: &str) -> String {

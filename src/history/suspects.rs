@@ -6,22 +6,36 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use jiff::{SignedDuration, Timestamp};
+use memchr::memmem;
+use parking_lot::RwLock;
 
 use super::limits::{CLOCK_TICK, REWIND_MENU, SLACK, shifted};
+use crate::shell::{self, Surroundings};
 use crate::timeline::{Action, Among, Effect, Event, Reach, Target, Timeline};
 
 /// Of a long run of like events, only this many at each end can matter to one change.
 const AT_EACH_END: usize = 32;
 
-pub struct Suspects<'t>(HashMap<&'t OsStr, Vec<Alike<'t>>>);
+pub struct Suspects<'t> {
+    by_base: HashMap<&'t OsStr, Vec<Alike<'t>>>,
+    /// The answers of [`Self::is_script`] so far.
+    scripts: RwLock<HashMap<&'t str, bool>>,
+}
 
 /// Events that have the same reach, such as each run of one command.
 pub struct Alike<'t> {
     reach: &'t Reach,
     /// By when they had ended.
-    events: Vec<&'t Arc<Event>>,
-    /// For each event, the earliest that it or a later one began.
-    earliest_starts: Vec<Timestamp>,
+    events: Vec<Timed<'t>>,
+}
+
+/// An event with its [`span`] at hand, which spares a trip to memory for each that is looked at.
+struct Timed<'t> {
+    event: &'t Arc<Event>,
+    start: Timestamp,
+    end: Timestamp,
+    /// The earliest that it or a later one began.
+    earliest_start: Timestamp,
 }
 
 #[derive(Clone, Copy)]
@@ -46,21 +60,21 @@ impl<'t> Suspects<'t> {
     pub fn new(timeline: &'t Timeline) -> Self {
         let mut alike: HashMap<_, Alike> = HashMap::new();
         for event in timeline.events.iter().rev() {
+            let (start, end) = span(event);
             for reach in &event.reach {
-                let new = || Alike { reach, events: Vec::new(), earliest_starts: Vec::new() };
                 let key = (reach.target.spelling(), reach.effect, reach.among);
-                alike.entry(key).or_insert_with(new).events.push(event);
+                let alike = alike.entry(key).or_insert_with(|| Alike { reach, events: Vec::new() });
+                alike.events.push(Timed { event, start, end, earliest_start: start });
             }
         }
         let mut by_base: HashMap<_, Vec<_>> = HashMap::new();
         for mut alike in alike.into_values() {
-            alike.events.sort_by_key(|event| span(event).1);
-            let starts = alike.events.iter().rev().scan(Timestamp::MAX, |earliest, event| {
-                *earliest = span(event).0.min(*earliest);
-                Some(*earliest)
-            });
-            alike.earliest_starts = starts.collect();
-            alike.earliest_starts.reverse();
+            alike.events.sort_by_key(|it| it.end);
+            let mut earliest = Timestamp::MAX;
+            for timed in alike.events.iter_mut().rev() {
+                earliest = earliest.min(timed.start);
+                timed.earliest_start = earliest;
+            }
             by_base.entry(alike.reach.target.base().as_os_str()).or_default().push(alike);
         }
         for all in by_base.values_mut() {
@@ -68,16 +82,33 @@ impl<'t> Suspects<'t> {
                 (it.reach.effect, it.reach.target.spelling(), it.reach.among as u8)
             });
         }
-        Self(by_base)
+        Self { by_base, scripts: RwLock::default() }
+    }
+
+    /// What any event could reach, each once.
+    pub fn reaches(&self) -> impl Iterator<Item = &'t Reach> {
+        self.by_base.values().flatten().map(|alike| alike.reach)
+    }
+
+    /// As opposed to a build or a test, which by custom leaves people's files alone.
+    pub fn is_script(&self, event: &'t Event) -> bool {
+        let Some(command) = event.command() else { return false };
+        let known = self.scripts.read().get(command).copied();
+        known.unwrap_or_else(|| {
+            let is_script = !shell::read(command, Surroundings::default()).harms().is_empty();
+            self.scripts.write().insert(command, is_script);
+            is_script
+        })
     }
 
     /// The events that could reach a file at some time in this stretch.
     pub fn between(&self, path: &Path, start: Timestamp, end: Timestamp) -> Vec<Suspect<'t>> {
-        let near = path.ancestors().filter_map(|place| self.0.get(place.as_os_str())).flatten();
+        let near =
+            path.ancestors().filter_map(|place| self.by_base.get(place.as_os_str())).flatten();
         let mut suspects = Vec::new();
-        for Alike { reach, events, earliest_starts } in near {
-            let first = events.partition_point(|event| span(event).1 < start);
-            let last = earliest_starts.partition_point(|&time| time <= end);
+        for Alike { reach, events } in near {
+            let first = events.partition_point(|it| it.end < start);
+            let last = events.partition_point(|it| it.earliest_start <= end);
             if first >= last || !reach.target.covers(path) {
                 continue;
             }
@@ -87,8 +118,13 @@ impl<'t> Suspects<'t> {
                 reach.among == Among::All && (is_named || reach.effect == Effect::Removes);
             let middle = first + AT_EACH_END..last.saturating_sub(AT_EACH_END);
             let places = (first..middle.start.min(last)).chain(middle.end.max(middle.start)..last);
-            let in_time = places.map(|place| events[place]).filter(|event| span(event).0 <= end);
-            suspects.extend(in_time.map(|event| Suspect { event, reach, is_aimed, is_certain }));
+            let in_time = places.map(|place| &events[place]).filter(|it| it.start <= end);
+            suspects.extend(in_time.map(|it| Suspect {
+                event: it.event,
+                reach,
+                is_aimed,
+                is_certain,
+            }));
         }
         suspects.sort_by_key(|suspect| suspect.event.time);
         suspects
@@ -122,11 +158,13 @@ impl Suspect<'_> {
     }
 
     /// Whether the command has the file's name in it, other than as the script that it runs.
-    pub fn names(&self, path: &Path) -> bool {
-        let Some((command, name)) = self.event.command().zip(path.file_name()) else {
+    pub fn names(&self, name: &str) -> bool {
+        // The name can only be in the third word or a later one.
+        let is_long = |it: &&str| it.len() >= name.len() + "a b ".len();
+        let has_it = |it: &&str| memmem::find(it.as_bytes(), name.as_bytes()).is_some();
+        let Some(command) = self.event.command().filter(is_long).filter(has_it) else {
             return false;
         };
-        let Some(name) = name.to_str().filter(|name| command.contains(name)) else { return false };
         let is_it = |word: &&str| word.rsplit(['/', '\\']).next() == Some(name);
         let words = command.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
         let arguments = words.filter(|word| !word.is_empty() && !word.starts_with('-')).skip(2);

@@ -57,7 +57,7 @@ impl Gate {
         let histories = plan.repositories.iter().filter(|it| it.comes_back());
         let histories: Vec<_> = histories.map(|it| it.root.join(".git")).collect();
         let targets = Targets::new(plan.included().map(|row| &row.path).chain(&histories));
-        writers::check(&self.host, &targets, &self.dismissed, watch)
+        writers::check(&self.host, &targets.knowing(&plan.sessions), &self.dismissed, watch)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,6 +15,7 @@ use super::repository::LostRepository;
 use super::request::{FileRequest, Request};
 use super::row::{Action, Row};
 use crate::content::{Content, Digest};
+use crate::history::SessionPlaces;
 use crate::host::Host;
 use crate::timeline::Timeline;
 use crate::vault::journal::{Entry, EntryFile};
@@ -39,6 +41,8 @@ pub struct Plan {
     pub steps: usize,
     /// What those steps did beyond files, which stays done.
     pub out_of_reach: Vec<String>,
+    /// For the gate, which waits for any of these sessions that has reached a file and is at work.
+    pub sessions: Arc<SessionPlaces>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -74,7 +78,8 @@ impl Plan {
         let rows = files
             .into_par_iter()
             .map(|wanted| (wanted.path.clone(), Row::of_request(wanted, &bounds)));
-        Self { no_copy, repositories, ..Self::of_rows(Purpose::Restore, rows.collect()) }
+        let sessions = SessionPlaces::new(timeline).into();
+        Self { no_copy, repositories, sessions, ..Self::of_rows(Purpose::Restore, rows.collect()) }
     }
 
     /// Sorts out what is to be done, what cannot be, and (`None`) what need not be.
@@ -98,7 +103,7 @@ impl Plan {
                 Err(obstacle) => left_alone.push((path, obstacle)),
             }
         }
-        let (no_copy, repositories, out_of_reach) = Default::default();
+        let (no_copy, repositories, out_of_reach, sessions) = Default::default();
         Self {
             purpose,
             rows,
@@ -109,6 +114,7 @@ impl Plan {
             repositories,
             steps: 0,
             out_of_reach,
+            sessions,
         }
     }
 

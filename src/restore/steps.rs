@@ -10,7 +10,7 @@ use super::merge::reverse;
 use super::plan::{Plan, Purpose};
 use super::request::Caveat;
 use super::row::Row;
-use crate::history::{Change, FileChange, Holds, Work};
+use crate::history::{Change, FileChange, Holds, SessionPlaces, Work};
 use crate::host::Host;
 use crate::timeline::Timeline;
 
@@ -37,7 +37,9 @@ impl Plan {
         outcomes.sort_by_cached_key(|outcome| (outcome.0.clone(), !is_written(outcome)));
         outcomes.dedup_by(|later, first| later.0 == first.0);
         let plan = Self::of_rows(Purpose::Restore, outcomes);
-        Self { no_copy, steps: work.steps.len(), out_of_reach: work.outside_effects(), ..plan }
+        let (out_of_reach, sessions) =
+            (work.outside_effects(), SessionPlaces::new(timeline).into());
+        Self { no_copy, steps: work.steps.len(), out_of_reach, sessions, ..plan }
     }
 }
 

@@ -16,10 +16,12 @@ use crate::content::{Contents, Digest, TextObserver};
 use crate::disk;
 use crate::host::Host;
 use crate::sources::{Focus, SetAside, Unread};
-use crate::timeline::{Fact, Timeline};
+use crate::timeline::{Fact, Findings, Seen, Timeline};
 
 /// No edit is replayed on a larger file.
 const LARGEST_BASE: u64 = 4 << 20;
+
+type Files = HashSet<Arc<Path>>;
 
 pub struct FocusedScan {
     pub scan: Scan,
@@ -52,20 +54,21 @@ impl FocusedScan {
         accept: impl FnOnce(Timeline) -> Option<Timeline>,
     ) -> Timeline {
         let Self { scan, focus, .. } = self;
-        let mut with_word = HashSet::new();
+        let (mut with_word, mut of_sources): (Files, Files) = Default::default();
         scan.on_own_threads(|| {
             scan.read_stores(budget);
-            with_word = self.files_with_word();
+            (with_word, of_sources) = (self.files_with_word(), self.files_of_sources());
             // A session that lacks the word can still have edited a file that has it.
             self.resume(budget, |unread| {
-                unread.kind == Unread::Session
-                    && unread.files.iter().any(|it| with_word.contains(it))
+                let has_one_of = |files: &Files| unread.files.iter().any(|it| files.contains(it));
+                (unread.kind == Unread::Session && has_one_of(&with_word))
+                    || has_one_of(&of_sources)
             });
         });
 
         let to_rebuild = scan.collector.files_to_rebuild();
-        let needs_all_copies =
-            to_rebuild.iter().any(|it| with_word.contains(it) || focus.wants(it));
+        let is_found = |file| with_word.contains(file) || of_sources.contains(file);
+        let needs_all_copies = to_rebuild.iter().any(|it| is_found(it) || focus.wants(it));
         let is_moved = self.is_moved_in_or_out();
         if !needs_all_copies
             && !is_moved
@@ -96,7 +99,7 @@ impl FocusedScan {
     }
 
     /// Those that had the word in some copy, and those that an agent touched and that have it now.
-    fn files_with_word(&self) -> HashSet<Arc<Path>> {
+    fn files_with_word(&self) -> Files {
         let collector = &self.scan.collector;
         if self.focus.word().is_none() {
             return HashSet::new();
@@ -115,10 +118,23 @@ impl FocusedScan {
         once.chain(now).collect()
     }
 
+    /// Those of which a wanted source has a copy. Other stores may know more of the same version.
+    fn files_of_sources(&self) -> Files {
+        let Findings { seen, visits, .. } = &*self.scan.collector.findings.lock();
+        let is_wanted =
+            |seen: &&Arc<Seen>| self.focus.wants_source(visits[seen.store.0].store.source);
+        let files = seen.iter().filter(is_wanted).filter_map(|seen| seen.sighting.name.path());
+        files.map(Arc::from).collect()
+    }
+
     /// A file's history follows it to where it went, and back to where it came from.
     fn is_moved_in_or_out(&self) -> bool {
         self.scan.collector.findings.lock().traces.iter().any(|trace| match &trace.fact {
-            Fact::MovedTo(to) => self.focus.wants(&trace.path) != self.focus.wants(to),
+            Fact::MovedTo(to) => {
+                let ends = [&trace.path, to];
+                ends.iter().any(|end| self.focus.is_affected_by(end))
+                    && !ends.iter().all(|end| self.focus.wants(end))
+            }
             _ => false,
         })
     }

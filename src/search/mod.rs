@@ -5,6 +5,7 @@ mod fold;
 mod found;
 mod hit;
 mod index;
+mod losses;
 mod names;
 mod near;
 mod pattern;
@@ -17,6 +18,7 @@ mod tests;
 
 pub use found::{Found, literal, near};
 pub use index::Index;
+pub use losses::losses_in;
 pub use names::{namesakes, within, within_any_spelling_of};
 pub use pattern::Match;
 pub use query::Query;

@@ -11,7 +11,8 @@ use crate::timeline::Timeline;
 /// The test of whether a path is a place that someone typed, or lies inside it, however they
 /// spelled it and through whichever links.
 pub fn within(place: &Path) -> impl Fn(&Path) -> bool + use<> {
-    let names = [place.to_owned(), disk::real(place)].map(within_any_spelling_of);
+    let real = Some(disk::real(place)).filter(|real| real != place);
+    let names = Vec::from_iter(real.into_iter().chain([place.into()]).map(within_any_spelling_of));
     move |path| names.iter().any(|is_within| is_within(path))
 }
 

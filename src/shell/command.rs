@@ -19,7 +19,7 @@ pub struct Surroundings<'a> {
 }
 
 /// The language of a shell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
     #[default]
     Bash,

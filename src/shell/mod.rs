@@ -32,6 +32,7 @@ pub use quick::{may_harm, may_write};
 pub use read::read;
 pub use tokens::mentions;
 pub use word::{Place, Word, matcher, quoted};
+pub use written::TextWritten;
 
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {

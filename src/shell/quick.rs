@@ -1,7 +1,8 @@
 //! Checks that are far cheaper than parsing, for sifting thousands of commands.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use hashbrown::HashSet;
 
 use super::command::Dialect;
 use super::harms::git::{self, Kind};
@@ -54,7 +55,8 @@ pub fn may_write(text: &str) -> bool {
 
 /// Gives nothing where quotes cannot be paired at a glance, or may hold a command.
 fn without_quoted_text(text: &str) -> Option<String> {
-    if ["<<", "\\\"", "\\'", "$(", "`"].iter().any(|sign| text.contains(sign)) {
+    let is_sign = |pair: &[u8; 2]| matches!(pair, b"<<" | b"\\\"" | b"\\'" | b"$(");
+    if text.contains('`') || text.as_bytes().array_windows().any(is_sign) {
         return None;
     }
     let (mut bare, mut rest) = (String::new(), text);
@@ -69,6 +71,8 @@ fn without_quoted_text(text: &str) -> Option<String> {
 }
 
 fn only_reads(command: &str) -> bool {
+    static READERS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| READ_ONLY.split_whitespace().collect());
     let mut words = command.split_whitespace();
     match words.next() {
         // What is left of `2>&1`.
@@ -81,7 +85,7 @@ fn only_reads(command: &str) -> bool {
         Some("find") => !words.any(|word| {
             ["-delete", "-exec", "-ok", "-fprint", "-fls"].iter().any(|it| word.starts_with(it))
         }),
-        Some(program) => is_among(program, READ_ONLY),
+        Some(program) => READERS.contains(program),
     }
 }
 

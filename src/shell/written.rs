@@ -7,6 +7,33 @@ use super::command::{Command, Flow, Script};
 use super::options::Options;
 use super::word::Word;
 
+/// Text that one command spells out to the letter, and the file that gets it.
+pub struct TextWritten {
+    pub file: Word,
+    pub text: String,
+    pub appends: bool,
+}
+
+impl Command {
+    /// What a here-document or `echo` puts in a file, where every shell would put the same.
+    pub fn text_written(&self) -> Option<TextWritten> {
+        let text = match self.program()? {
+            "echo" => {
+                let words: Option<Vec<_>> = self.arguments().iter().map(Word::literal).collect();
+                // Shells differ over options and backslashes.
+                Some(words?.join(" ")).filter(|it| !it.starts_with('-') && !it.contains('\\'))?
+                    + "\n"
+            }
+            "cat" | "tee" if passes_on(self) => {
+                self.heredoc.as_ref().filter(|heredoc| heredoc.is_literal)?.body.clone()
+            }
+            _ => return None,
+        };
+        let (file, flow) = outputs(self).pop()?;
+        Some(TextWritten { file, text, appends: flow == Flow::Append })
+    }
+}
+
 impl Script {
     /// Each file that is overwritten with known text, and roughly what it holds in the end.
     pub fn texts_written(&self) -> Vec<(PathBuf, String)> {

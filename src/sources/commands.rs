@@ -44,15 +44,22 @@ impl Ran<'_> {
         }
     }
 
+    /// Parsing is slow, and all that it would tell of any other command is where it ran.
+    pub fn may_name_places(command: &str) -> bool {
+        shell::may_harm(command) || shell::mentions(command, &["cd", "pushd", "push"])
+    }
+
     /// The command's parts, with paths as they were recorded.
     pub fn script(&self, host: &Host) -> Script {
+        Self::read(self.command, self.dialect, self.cwd, host)
+    }
+
+    /// Like [`Self::script`], for a command of which no more is known.
+    pub fn read(command: &str, dialect: shell::Dialect, cwd: Option<&Path>, host: &Host) -> Script {
         let homes = host.map.recorded(&host.home);
-        let holds_cwd = |home: &&PathBuf| self.cwd.is_some_and(|cwd| cwd.starts_with(home));
+        let holds_cwd = |home: &&PathBuf| cwd.is_some_and(|cwd| cwd.starts_with(home));
         let home = homes.iter().find(holds_cwd).or(homes.last()).map(PathBuf::as_path);
-        shell::read(
-            self.command,
-            Surroundings { dialect: self.dialect, cwd: self.cwd, home, ..Surroundings::default() },
-        )
+        shell::read(command, Surroundings { dialect, cwd, home, ..Surroundings::default() })
     }
 }
 
@@ -64,9 +71,7 @@ impl Reporter<'_> {
 
     /// Like [`Self::ran`], for a reader that knows more about the event.
     pub fn event_of(self, ran: Ran) -> Option<Event> {
-        // Parsing is slow, and all that it would tell of most commands is where they ran.
-        if !shell::may_harm(ran.command) && !shell::mentions(ran.command, &["cd", "pushd", "push"])
-        {
+        if !Ran::may_name_places(ran.command) {
             let folder = ran.cwd.filter(|_| shell::may_write(ran.command))?;
             let folder = self.collector.host.map.local(folder)?;
             return Some(ran.event().reaching([Effect::Unknown.on(folder).among(Among::Some)]));

@@ -11,8 +11,14 @@ use crate::{disk, document, text};
 /// Whether UTF-8 text, or JSON that holds such text, may have a word. Only a no must be right.
 pub type WordTest = Arc<dyn Fn(&[u8]) -> bool + Send + Sync>;
 
+pub type PathTest = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+
 pub struct Focus {
-    files: Box<dyn Fn(&Path) -> bool + Send + Sync>,
+    files: PathTest,
+    /// Beginnings of the names of sources. Their stores are read whole, and their files are wanted.
+    pub sources: Vec<String>,
+    /// For a question about what was done to the files: whether a folder holds some of them.
+    pub lies_above: Option<PathTest>,
     pub besides: Besides,
     /// Where each folder really is, if that is somewhere else.
     linked: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
@@ -28,7 +34,17 @@ pub enum Besides {
 
 impl Focus {
     pub fn new(files: impl Fn(&Path) -> bool + Send + Sync + 'static, besides: Besides) -> Self {
-        Self { files: Box::new(files), besides, linked: Mutex::default() }
+        let (sources, lies_above, linked) = Default::default();
+        Self { files: Box::new(files), sources, lies_above, besides, linked }
+    }
+
+    pub fn wants_source(&self, source: &str) -> bool {
+        self.sources.iter().any(|wanted| source.starts_with(wanted))
+    }
+
+    /// Whether what is done at a place bears on the question.
+    pub fn is_affected_by(&self, place: &Path) -> bool {
+        self.wants(place) || self.lies_above.as_ref().is_some_and(|lies_above| lies_above(place))
     }
 
     /// Whether a file is wanted, by this path or by the one that its folder's links lead to.

@@ -93,12 +93,19 @@ impl Line<'_> {
     /// The record. If there is none, the line is counted as damaged or as not understood.
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
         let mended = || self.mended.get_or_init(|| mend(self.bytes).into_owned());
-        let record =
-            serde_json::from_slice(self.bytes).or_else(|_| serde_json::from_slice(mended()));
+        // Checking the whole line at once is far quicker than letting the parser check each string.
+        let text = simdutf8::basic::from_utf8(self.bytes).unwrap_or_default();
+        let record = serde_json::from_str(text).or_else(|_| serde_json::from_slice(mended()));
         let flaw = |error: serde_json::Error| {
             self.flaw.set(Some(if error.is_data() { Flaw::NotUnderstood } else { Flaw::Damaged }));
         };
         record.map_err(flaw).ok()
+    }
+
+    /// The value that starts this far into the line, if it is sound. What lies before is not read.
+    pub fn parse_at<'a, T: Deserialize<'a>>(&'a self, start: usize) -> Option<T> {
+        let text = simdutf8::basic::from_utf8(self.bytes.get(start..)?).ok()?;
+        T::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()
     }
 
     /// A part of the record that was left unparsed. If it does not fit, the line is not understood.

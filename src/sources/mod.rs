@@ -37,6 +37,7 @@ mod volumes;
 mod vscode;
 mod zed;
 
+pub use agent::{Change, FileChange, apply_patch};
 pub use collector::Collector;
 pub use commands::Ran;
 pub use focus::{Besides, Focus, WordTest};

@@ -68,8 +68,8 @@ impl<'a> Reporter<'a> {
         let Some((open, metadata)) = self.open(file) else { return };
         let mode = disk::permissions(&metadata).map(Mode::File);
         let sighting = describe(FileCopy { modified: disk::modified(&metadata), mode });
-        let focus = self.collector.focus.as_deref().zip(sighting.name.path());
-        let focus = focus.filter(|&(focus, path)| !self.is_short_lived() && !focus.wants(path));
+        let focus = self.focus().zip(sighting.name.path());
+        let focus = focus.filter(|&(focus, path)| !focus.wants(path));
         self.read_copy(file, (open, metadata.len()), focus.map(|(focus, _)| focus), sighting);
     }
 
@@ -124,9 +124,13 @@ impl<'a> Reporter<'a> {
         });
     }
 
-    /// Such a store's copies may be taken into the vault, whatever was asked for.
-    fn is_short_lived(self) -> bool {
-        self.collector.findings.lock().visits[self.store.0].store.short_lived
+    /// The scan's focus, unless all of this store is wanted. The copies of a short-lived one may be
+    /// taken into the vault, whatever was asked for.
+    pub fn focus(self) -> Option<&'a Focus> {
+        self.collector.focus.as_deref().filter(|focus| {
+            let store = &self.collector.findings.lock().visits[self.store.0].store;
+            !store.short_lived && !focus.wants_source(store.source)
+        })
     }
 
     /// Like [`Self::saw_file`], for a file that only its name marks as a copy. A link of such a name

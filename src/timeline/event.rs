@@ -10,6 +10,8 @@ use super::{Effect, Reach, Target};
 
 /// How long a logged tool call may wait for its turn, and so for its hook.
 const ECHO_DELAY: SignedDuration = SignedDuration::from_mins(15);
+/// How soon after its hook a call begins, if nobody is asked.
+const HOOK_TO_CALL: SignedDuration = SignedDuration::from_secs(2);
 /// A prompt is kept to be recognised by, and may be a pasted book.
 const PROMPT_LENGTH: usize = 400;
 
@@ -32,8 +34,7 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prompt {
     pub time: Timestamp,
-    /// Its start, on one line.
-    pub text: String,
+    start: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +84,8 @@ impl Event {
     }
 
     pub fn reaching(mut self, reach: impl IntoIterator<Item = Reach>) -> Self {
+        let reach = reach.into_iter();
+        self.reach.reserve_exact(reach.size_hint().0);
         self.reach.extend(reach);
         self
     }
@@ -111,23 +114,45 @@ impl Event {
         self.time.cmp(&other.time).then_with(|| rest(self).cmp(&rest(other)))
     }
 
-    fn is_same_call(&self, other: &Self) -> bool {
-        self.session == other.session
-            && discriminant(&self.action) == discriminant(&other.action)
-            && self.command() == other.command()
-            && (self.command().is_some() || self.targets().eq(other.targets()))
+    fn is_same_call(&self, echo: &Self) -> bool {
+        let is_reached = |target| self.targets().any(|own| own == target);
+        self.session == echo.session
+            && (discriminant(&self.action) == discriminant(&echo.action) || self.hides(echo))
+            && self.command() == echo.command()
+            && (self.command().is_some() || echo.targets().all(is_reached))
+    }
+
+    /// Whether the log calls it a new file where the guard had just found an old one, as Codex's does.
+    fn hides(&self, echo: &Self) -> bool {
+        matches!((&self.action, &echo.action), (Action::Created, Action::Overwrote(_)))
+            && echo.time <= self.time
+            && self.began.duration_since(echo.time) < HOOK_TO_CALL
     }
 }
 
 impl Prompt {
     pub fn new(time: Timestamp, text: &str) -> Arc<Self> {
-        let start = &text[..text.floor_char_boundary(PROMPT_LENGTH)];
-        Arc::new(Self { time, text: start.split_whitespace().collect::<Vec<_>>().join(" ") })
+        Arc::new(Self { time, start: text[..text.floor_char_boundary(PROMPT_LENGTH)].to_owned() })
+    }
+
+    /// Its start, on one line.
+    pub fn text(&self) -> String {
+        self.start.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 
+/// All the events, each once and the newest first.
+pub(super) fn joined(mut events: Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) -> Vec<Arc<Event>> {
+    if !echoes.is_empty() {
+        absorb(&mut events, echoes);
+    }
+    events.sort_by(|a, b| b.order(a));
+    events.dedup();
+    events
+}
+
 /// Adds the guard's record of each call to the logged event of that call, or else as its own.
-pub(super) fn absorb(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) {
+fn absorb(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) {
     events.sort_by(|a, b| a.order(b));
     echoes.sort_by(|a, b| a.order(b));
     let times: Vec<_> = events.iter().map(|event| event.time).collect();
@@ -140,6 +165,9 @@ pub(super) fn absorb(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) 
             events.push(echo);
             continue;
         };
+        if event.hides(&echo) {
+            event.action = echo.action.clone();
+        }
         // The guard saw the disk and the variables, and its copies precede the call.
         event.time = event.time.max(echo.time);
         let is_new = |new: &&Reach| {

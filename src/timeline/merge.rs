@@ -3,29 +3,32 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use super::{Fidelity, Findings, Id, Name, Seen, Version, naming};
 use crate::content::Tolerance;
 
-/// The versions, newest first.
-pub(super) fn versions(findings: &Findings) -> Vec<Version> {
-    let leads = naming::follow_clues(findings);
-    let mut versions = Vec::new();
-    let mut places = HashMap::with_capacity(findings.seen.len());
-    for (seen, lead) in findings.seen.iter().zip(&leads) {
-        let (path, guesses) = (naming::path_of(seen, lead), lead.guesses());
-        let place = places.entry((path.map(Path::as_os_str), seen.content.digest()));
-        let place = *place.or_insert_with(|| {
-            versions.push(first_sighted(seen, path));
-            versions.len() - 1
-        });
-        add_sighting(&mut versions[place], seen, guesses);
-    }
-    versions.iter_mut().for_each(sort_sightings);
+/// The versions, newest first. `paths` are all that any store mentions.
+pub(super) fn versions(findings: &Findings, paths: &[PathBuf]) -> Vec<Version> {
+    let leads = naming::follow_clues(findings, paths);
+    let all = findings.seen.par_iter().zip(&leads).map(|(seen, lead)| {
+        let path = naming::path_of(seen, lead).map(Path::as_os_str);
+        ((seen.content.digest(), path), seen, lead.guesses())
+    });
+    let mut all: Vec<_> = all.collect();
+    all.par_sort_by_key(|(key, ..)| *key);
+    let versions = all.par_chunk_by(|a, b| a.0 == b.0).map(|same| {
+        let ((_, path), first, _) = same[0];
+        let mut version = first_sighted(first, path.map(Path::new));
+        version.seen.reserve_exact(same.len());
+        same.iter().for_each(|(_, seen, guesses)| add_sighting(&mut version, seen, guesses));
+        sort_sightings(&mut version);
+        version
+    });
+    let mut versions = versions.collect();
     absorb_logged_text(&mut versions);
     super::modes::settle(&mut versions, &findings.visits);
-    versions.sort_by_cached_key(|version| {
+    versions.par_sort_by_cached_key(|version| {
         let kind = version.sightings().next_back().map(|sighting| sighting.kind);
         std::cmp::Reverse((version.time(), kind, version.id))
     });

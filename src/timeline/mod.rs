@@ -13,6 +13,7 @@ mod version;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
+use std::mem;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -58,9 +59,10 @@ pub enum IdError {
 
 impl Timeline {
     pub fn new(mut findings: Findings) -> Self {
-        naming::unify_links(&mut findings);
-        naming::unify_case(&mut findings);
-        let versions = merge::versions(&findings);
+        let paths = naming::unify_paths(&mut findings);
+        let (events, echoes) = (mem::take(&mut findings.events), mem::take(&mut findings.echoes));
+        let (versions, events) =
+            rayon::join(|| merge::versions(&findings, &paths), || event::joined(events, echoes));
         findings.traces.sort_by(|a, b| (a.time, &a.fact).cmp(&(b.time, &b.fact)));
         // Paths are slow to compare, so each is sorted into place only once.
         let mut files: hashbrown::HashMap<&OsStr, Record> = hashbrown::HashMap::new();
@@ -73,12 +75,9 @@ impl Timeline {
             files.entry(trace.path.as_os_str()).or_default().traces.push(trace.clone());
         }
         let files = files.into_iter().map(|(path, record)| (path.into(), record)).collect();
-        event::absorb(&mut findings.events, findings.echoes);
-        findings.events.sort_by(|a, b| b.order(a));
-        findings.events.dedup();
         Self {
             versions,
-            events: findings.events,
+            events,
             visits: findings.visits,
             projects: findings.projects,
             files,

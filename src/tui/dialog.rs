@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use tui_input::Input;
 
 use crate::content::{Content, Digest};
-use crate::history::{Loss, Work};
+use crate::history::{Loss, SessionPlaces, Work};
 use crate::restore::{Interrupted, Plan, Progress, Purpose, Row};
 use crate::timeline::{Fidelity, Version};
 use crate::writers::{Session, Survey};
@@ -53,8 +53,8 @@ pub enum Order {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Watch {
     Place(PathBuf),
-    /// The targets of the plan in the dialog, and the processes that the user dismissed.
-    Plan(Arc<[PathBuf]>, Vec<u32>),
+    /// The targets of the plan in the dialog, its sessions, and the processes that the user dismissed.
+    Plan(Arc<[PathBuf]>, Arc<SessionPlaces>, Vec<u32>),
 }
 
 /// Asks for a path.
@@ -179,7 +179,7 @@ impl Review {
     }
 
     pub fn watch(&self) -> Watch {
-        Watch::Plan(self.targets.clone(), self.dismissed.clone())
+        Watch::Plan(self.targets.clone(), self.plan.sessions.clone(), self.dismissed.clone())
     }
 
     /// The process that the user could tell the gate to overlook.

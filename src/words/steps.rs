@@ -52,7 +52,7 @@ impl Words {
     }
 
     pub fn prompt(&self, prompt: &Prompt) -> String {
-        say!(self, "occasion", occasion = &prompt.text)
+        say!(self, "occasion", occasion = prompt.text())
     }
 
     /// What a step did to one file, in a word or two.

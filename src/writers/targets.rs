@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use crate::disk;
+use crate::history::SessionPlaces;
 
 /// How many of a folder's files are looked at for holders and motion.
 const MAX_FILES: usize = 20_000;
@@ -16,6 +18,7 @@ pub struct Targets {
     paths: Vec<PathBuf>,
     /// Processes report places with every link followed, so that is how targets are compared.
     by_real_path: BTreeMap<PathBuf, usize>,
+    pub(super) sessions: Arc<SessionPlaces>,
 }
 
 impl Targets {
@@ -33,7 +36,12 @@ impl Targets {
                 by_real_path.insert(comparable(&disk::real(path)), place);
             }
         }
-        Self { paths, by_real_path }
+        Self { paths, by_real_path, sessions: Arc::default() }
+    }
+
+    /// Adds what the history knows of where agents have been. The end of a log tells only the latest.
+    pub fn knowing(self, sessions: &Arc<SessionPlaces>) -> Self {
+        Self { sessions: sessions.clone(), ..self }
     }
 
     /// A file, or a folder with the user's files in it.

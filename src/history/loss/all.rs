@@ -14,6 +14,7 @@ use super::nameless;
 use super::rank::Ranker;
 use super::record::{Loss, LossState, Reason};
 use crate::history::files::History;
+use crate::history::folders::Folders;
 use crate::history::limits::{SETTLED_AFTER, not_before};
 use crate::history::projects::Projects;
 use crate::timeline::Action;
@@ -28,15 +29,15 @@ impl History<'_> {
             elsewhere: Elsewhere::new(self),
             lines: Default::default(),
         };
-        let mut found: Vec<_> =
-            self.files.par_iter().filter_map(|it| find::loss_of(&ranker, it)).collect();
+        let (nameless, mut found): (_, Vec<_>) = rayon::join(
+            || [nameless::reset_away(timeline), nameless::backed_up(&ranker)].concat(),
+            || self.files.par_iter().filter_map(|it| find::loss_of(&ranker, it)).collect(),
+        );
         excuse_clean_ups(&mut found);
         excuse_what_work_went_on_after(&mut found, &ranker);
-        link_what_went_together(&mut found);
+        link_what_went_together(&mut found, &self.facts.folders);
 
-        let mut losses: Vec<_> = found.into_iter().map(|found| found.loss).collect();
-        losses.extend(nameless::reset_away(timeline));
-        losses.extend(nameless::backed_up(&ranker));
+        let mut losses: Vec<_> = found.into_iter().map(|it| it.loss).chain(nameless).collect();
         let is_elsewhere = |loss: &Loss| loss.place().is_some_and(|it| !it.starts_with(&host.cwd));
         losses.sort_by_cached_key(|loss| (!loss.is_sure(), is_elsewhere(loss), Reverse(loss.time)));
         losses
@@ -45,7 +46,8 @@ impl History<'_> {
 
 /// A command that removed nothing but what the session's own programs wrote was tidying up.
 fn excuse_clean_ups(all: &mut [Found]) {
-    let cause = |found: &Found| found.loss.cause.as_ref().map(Arc::as_ptr);
+    let cause =
+        |Found { loss, .. }: &Found| (loss.cause.as_ref().map(Arc::as_ptr), loss.project.clone());
     let real = all.iter().filter(|it| it.loss.is_sure() && !it.is_output_of_a_program);
     let harmful: HashSet<_> = real.map(cause).collect();
     for found in all.iter_mut().filter(|it| it.loss.is_sure() && !harmful.contains(&cause(it))) {
@@ -75,7 +77,9 @@ fn excuse_what_work_went_on_after(all: &mut [Found], ranker: &Ranker) {
         .filter(|it| is_unexplained(it) && !(it.is_tracked && it.loss.state == LossState::Missing))
     {
         let worked = found.loss.project.as_deref().and_then(|project| last_work.get(project));
-        let outlived = folder_of(found).ancestors().filter_map(|it| outlived_in.get(it)).max();
+        let in_project = |it: &&Path| found.loss.project.iter().any(|top| it.starts_with(top));
+        let folders = folder_of(found).ancestors().take_while(in_project);
+        let outlived = folders.filter_map(|it| outlived_in.get(it)).max();
         if worked.is_some_and(|it| it.duration_since(found.loss.time) > SETTLED_AFTER)
             || found.found_gone.zip(outlived).is_some_and(|(gone, &seen)| !not_before(gone, seen))
         {
@@ -85,16 +89,14 @@ fn excuse_what_work_went_on_after(all: &mut [Found], ranker: &Ranker) {
 }
 
 /// A file that had long gone unseen is linked to the present by those that vanished around it.
-fn link_what_went_together(all: &mut [Found]) {
+fn link_what_went_together(all: &mut [Found], folders: &Folders) {
     let is_gone = |found: &Found| found.loss.state == LossState::Missing;
     let fresh = all.iter().filter(|it| is_gone(it) && is_unexplained(it));
     let fresh: HashMap<_, _> = fresh.map(|it| (it.loss.project.clone(), it.loss.clone())).collect();
     let is_stale = |it: &&mut Found| it.loss.reason == Reason::SeenLongBefore && is_gone(it);
     for Found { loss, found_gone, .. } in all.iter_mut().filter(is_stale) {
         let Some(other) = fresh.get(&loss.project) else { continue };
-        let left = |loss: &Loss| {
-            loss.path.as_deref()?.ancestors().find(|it| it.is_dir()).map(Path::to_owned)
-        };
+        let left = |loss: &Loss| folders.left_above(loss.path.as_deref()?).map(Path::to_owned);
         let is_near = left(loss)
             .zip(left(other))
             .is_some_and(|(a, b)| a.starts_with(&b) || b.starts_with(&a));

@@ -10,9 +10,10 @@ use walkdir::WalkDir;
 
 use crate::content::{Content, Digest};
 use crate::disk;
+use crate::history::build::Facts;
 use crate::history::files::History;
 use crate::history::limits::{ONE_SITTING, is_large, is_nearly_all, not_before, shifted};
-use crate::history::lines::{LineCache, Lines};
+use crate::history::lines::{LineHashes, Lines};
 
 const MAX_ENTRIES: usize = 20_000;
 const MAX_TEXT_SIZE: u64 = 1 << 20;
@@ -22,8 +23,8 @@ const MAX_READ: usize = 24;
 
 pub struct Elsewhere<'h, 't> {
     history: &'h History<'t>,
-    /// Every known state of every file, by when it began.
-    states: OnceLock<Vec<Written<'h>>>,
+    /// For each project, every known state of its files, by when it began.
+    states: Mutex<HashMap<PathBuf, Arc<[Written<'h>]>>>,
     listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
 }
 
@@ -32,6 +33,7 @@ struct Written<'h> {
     until: Timestamp,
     path: &'h Path,
     content: &'h Content,
+    lines: OnceLock<Option<LineHashes>>,
 }
 
 /// The files of a project as they are on disk, for those that no store saw.
@@ -44,7 +46,7 @@ struct Listing {
 struct Listed {
     written: Timestamp,
     path: PathBuf,
-    lines: OnceLock<Option<Arc<Lines>>>,
+    lines: OnceLock<Option<LineHashes>>,
 }
 
 #[derive(Default)]
@@ -64,7 +66,7 @@ pub struct Departure<'a> {
 
 impl<'h, 't> Elsewhere<'h, 't> {
     pub fn new(history: &'h History<'t>) -> Self {
-        Self { history, states: OnceLock::new(), listings: Mutex::default() }
+        Self { history, states: Mutex::default(), listings: Mutex::default() }
     }
 
     /// Whether a file that was last `seen` at `path` has been renamed since, and not just copied.
@@ -83,57 +85,59 @@ impl<'h, 't> Elsewhere<'h, 't> {
         &self,
         departure: &Departure,
         taken: impl FnOnce() -> Option<(Arc<Lines>, Vec<usize>)>,
-        cache: &LineCache,
     ) -> Option<PathBuf> {
         let is_other = |path: &Path| path != departure.path && !is_backup_of(path, departure.path);
-        let states = nearest(self.states(), departure, |it| it.since).filter(|it| {
-            !not_before(departure.time, it.until)
-                && it.path.starts_with(departure.root)
-                && is_other(it.path)
-        });
+        let states = self.states(departure.root);
+        let states = nearest(&states, departure, |it| it.since)
+            .filter(|it| !not_before(departure.time, it.until) && is_other(it.path));
         let listing = self.listing(departure.root);
         let listed = listing.iter().flat_map(|it| nearest(&it.files, departure, |it| it.written));
         let listed = listed.filter(|it| is_other(&it.path)).take(MAX_READ);
-        let states = states.take(MAX_READ).filter_map(|it| Some((it.path, cache.of(it.content)?)));
+        let states = states.take(MAX_READ).filter_map(|it| Some((it.path, it.lines()?)));
         let mut others =
             states.chain(listed.filter_map(|it| Some((&*it.path, it.lines()?)))).peekable();
         others.peek()?;
 
         let (lines, all) = taken()?;
-        let (mut missing, mut best) = (all.clone(), None);
+        let mut missing: HashMap<u64, usize> = HashMap::with_capacity(all.len());
+        all.iter().for_each(|&place| *missing.entry(lines.hash(place)).or_default() += 1);
+        let (mut found, mut best) = (0, None);
         for (path, other) in others {
-            let before = missing.len();
-            missing = lines.absent_from(&missing, &other);
-            best = best.max(Some((before - missing.len(), path)));
-            if is_nearly_all(all.len() - missing.len(), all.len()) && !is_hole(&lines, &missing) {
+            let received: usize = other.iter().filter_map(|line| missing.remove(&line)).sum();
+            found += received;
+            best = best.max(Some((received, path)));
+            let rest = all.iter().copied().filter(|&it| missing.contains_key(&lines.hash(it)));
+            if is_nearly_all(found, all.len()) && !is_hole(&lines, &Vec::from_iter(rest)) {
                 return best.map(|(_, path)| path.to_owned());
             }
         }
         None
     }
 
-    fn states(&self) -> &[Written<'h>] {
-        self.states.get_or_init(|| {
+    fn states(&self, root: &Path) -> Arc<[Written<'h>]> {
+        let mut known = self.states.lock();
+        let states = known.entry_ref(root).or_insert_with(|| {
             let mut all = Vec::new();
-            for file in &self.history.files {
+            for file in self.history.files_under(root) {
                 let ends =
                     file.states.iter().skip(1).map(|next| next.since).chain([Timestamp::MAX]);
                 all.extend(file.states.iter().zip(ends).filter_map(|(state, until)| {
                     let content = &state.holds.bytes()?.content;
-                    let written = Written { since: state.since, until, path: &file.path, content };
+                    let (since, path, lines) = (state.since, &file.path, OnceLock::new());
+                    let written = Written { since, until, path, content, lines };
                     (content.size() <= MAX_TEXT_SIZE).then_some(written)
                 }));
             }
             all.sort_by_key(|it| it.since);
-            all
-        })
+            all.into()
+        });
+        states.clone()
     }
 
     /// A project that is gone may have been renamed within the nearest folder that is left.
     fn listing(&self, root: &Path) -> Option<Arc<Listing>> {
-        let is_there = |it: &&Path| {
-            it.parent().is_some() && self.history.facts.host.reaches(it) && it.is_dir()
-        };
+        let Facts { host, folders, .. } = &self.history.facts;
+        let is_there = |it: &&Path| it.parent().is_some() && host.reaches(it) && folders.exists(it);
         let root = root.ancestors().find(is_there)?;
         Some(
             self.listings
@@ -186,26 +190,36 @@ impl Listing {
     }
 }
 
-impl Listed {
-    fn lines(&self) -> Option<Arc<Lines>> {
-        let read = || Some(Arc::new(Lines::of(disk::read_text(&self.path, MAX_TEXT_SIZE)?)));
-        self.lines.get_or_init(read).clone()
+impl Written<'_> {
+    fn lines(&self) -> Option<&LineHashes> {
+        self.lines.get_or_init(|| Some(LineHashes::of(&self.content.load_text()?))).as_ref()
     }
 }
 
-/// Those of the items, which are in the order of time, that could have received the lines.
+impl Listed {
+    fn lines(&self) -> Option<&LineHashes> {
+        let read = || Some(LineHashes::of(&disk::read_text(&self.path, MAX_TEXT_SIZE)?));
+        self.lines.get_or_init(read).as_ref()
+    }
+}
+
+/// Those of the items that could have received the lines, nearest first. They come in order of time.
 fn nearest<'a, T>(
     items: &'a [T],
     departure: &Departure,
-    time_of: impl Fn(&T) -> Timestamp,
-) -> impl Iterator<Item = &'a T> {
+    time_of: fn(&T) -> Timestamp,
+) -> impl Iterator<Item = &'a T> + use<'a, T> {
+    let time = departure.time;
     let place = |time| items.partition_point(|item| time_of(item) < time);
-    let start = place(departure.not_before.max(shifted(departure.time, -ONE_SITTING)));
-    let (before, after) = items[start..].split_at(place(departure.time).saturating_sub(start));
-    let mut near: Vec<_> =
-        before.iter().rev().take(NEAREST).chain(after.iter().take(NEAREST)).collect();
-    near.sort_by_key(|item| time_of(item).duration_since(departure.time).abs());
-    near.into_iter()
+    let start = place(departure.not_before.max(shifted(time, -ONE_SITTING)));
+    let (before, after) = items[start..].split_at(place(time).saturating_sub(start));
+    let distance = move |item: &&T| time_of(item).duration_since(time).abs();
+    let mut before = before.iter().rev().take(NEAREST).peekable();
+    let mut after = after.iter().take(NEAREST).peekable();
+    std::iter::from_fn(move || match (before.peek(), after.peek()) {
+        (Some(earlier), Some(later)) if distance(later) < distance(earlier) => after.next(),
+        _ => before.next().or_else(|| after.next()),
+    })
 }
 
 /// Whether the lines that went nowhere are a loss of their own.

@@ -11,6 +11,7 @@ use super::scratch;
 use super::shape::{Shape, Taken};
 use super::transition::Transition;
 use crate::disk;
+use crate::history::build::Facts;
 use crate::history::files::History;
 use crate::history::limits::{
     FEW_LINES, LONG_BEFORE, ONE_SITTING, SETTLED_AFTER, SLACK, TINY_FILE, is_comparable,
@@ -34,6 +35,12 @@ pub struct Ranker<'h, 't> {
     pub lines: LineCache,
 }
 
+pub struct Rank {
+    pub reason: Reason,
+    /// Whether the step, taken by itself and before any sign of intent, looks like an accident.
+    pub looks_accidental: bool,
+}
+
 struct Case<'a, 'h, 't> {
     ranker: &'a Ranker<'h, 't>,
     step: &'a Transition<'a, 't>,
@@ -53,6 +60,7 @@ impl<'t> Ranker<'_, 't> {
         let is_by_commit =
             after.is_committed() || (after.holds == Holds::Nothing && !step.file.is_tracked);
         match cause {
+            _ if before.holds == Holds::Nothing => true,
             _ if cause.is_ours() || cause.effect() == Some(Effect::Moves) => true,
             _ if cause.is_deliberate() => !is_halved && !is_shorter,
             _ if before.is_dropped_by_git => false,
@@ -63,13 +71,15 @@ impl<'t> Ranker<'_, 't> {
     }
 
     /// Why the step counts as a loss, if it does at all.
-    pub fn rank(&self, step: &Transition<'_, 't>, taken: &Taken) -> Option<Reason> {
+    pub fn rank(&self, step: &Transition<'_, 't>, taken: &Taken) -> Option<Rank> {
         let case = Case { ranker: self, step, taken, path: &step.file.path };
         if taken.shape == Shape::Removed && case.was_renamed() {
             return None;
         }
         let accident = if taken.shape == Shape::Removed { case.removal() } else { case.change()? };
-        Some(case.sign_of_intent(accident.is_sure()).unwrap_or(accident))
+        let looks_accidental = accident.is_sure();
+        let reason = case.sign_of_intent(looks_accidental).unwrap_or(accident);
+        Some(Rank { reason, looks_accidental })
     }
 }
 
@@ -171,12 +181,10 @@ impl Case<'_, '_, '_> {
 
     /// Whether the folder has just changed, and not by the writing of a file that is in it.
     fn is_fresh_removal(&self) -> bool {
-        let (changed, now) = (self.step.after().since, self.ranker.history.facts.host.now());
-        let is_then = |time: Timestamp| time.duration_since(changed).abs() <= SLACK;
-        let folder = self.path.ancestors().skip(1).find(|folder| folder.is_dir());
-        let entries = folder.into_iter().flat_map(disk::entries).take(2_000);
-        now.duration_since(changed) < LONG_BEFORE
-            && !entries.filter_map(|it| it.metadata().ok()).any(|it| is_then(disk::modified(&it)))
+        let (changed, Facts { host, folders, .. }) =
+            (self.step.after().since, &self.ranker.history.facts);
+        host.now().duration_since(changed) < LONG_BEFORE
+            && !folders.left_above(self.path).is_some_and(|it| folders.has_entry_from(it, changed))
     }
 
     fn is_build_output(&self) -> bool {
@@ -243,7 +251,7 @@ impl Case<'_, '_, '_> {
     }
 
     fn destination(&self) -> Option<PathBuf> {
-        let Ranker { elsewhere, projects, lines, .. } = self.ranker;
+        let Ranker { elsewhere, projects, .. } = self.ranker;
         let is_by_name = |event: &Event| {
             event.targets().any(|target| matches!(target, Target::Path(it) if it == self.path))
         };
@@ -257,7 +265,7 @@ impl Case<'_, '_, '_> {
         let (path, time) = (self.path, self.step.damaged().since);
         let departure = Departure { path, root: projects.root(path), time, not_before };
         let taken = || self.lines_taken().filter(|(_, taken)| taken.len() >= FEW_LINES);
-        elsewhere.destination(&departure, taken, lines)
+        elsewhere.destination(&departure, taken)
     }
 
     fn lines_taken(&self) -> Option<(Arc<Lines>, Vec<usize>)> {

@@ -68,10 +68,14 @@ impl Taken {
             }));
         };
         let places = Some(old.missing_in(&new)).filter(|places| !places.is_empty())?;
-        let vanished = old.vanished_in(&places, &new);
-        let (gone, length) = (old.length_of(&vanished), old.length());
-        let has_placeholder =
-            gone >= FEW_LINES && new.length() < length && new.has_new_placeholder(&old);
+        let (missing, length) = (old.length_of(&places), old.length());
+        let is_abridged =
+            missing >= FEW_LINES && new.length() < length && new.has_new_placeholder(&old);
+        // Comparing words is slow, and tells nothing more where few lines are missing.
+        let is_much = is_abridged || is_large(missing, length) || is_most(missing, length);
+        let vanished = if is_much { old.vanished_in(&places, &new) } else { Vec::new() };
+        let gone = old.length_of(&vanished);
+        let has_placeholder = is_abridged && gone >= FEW_LINES;
         let discarded_to = discarded_unseen(step, &old, &new, cache);
         let shape = match () {
             () if new.length() == 0 => Shape::Emptied,
@@ -102,7 +106,7 @@ impl Taken {
     ) -> Option<(Arc<Lines>, Vec<usize>)> {
         self.lines.clone().or_else(|| {
             let lines = cache.of(&step.before().holds.bytes()?.content)?;
-            let all = lines.missing_in(&Lines::of(String::new()));
+            let all = lines.filled();
             Some((lines, all))
         })
     }

@@ -97,6 +97,13 @@ fn a_dropped_section_stays_lost_through_later_edits() {
 }
 
 #[test]
+fn the_blank_lines_of_a_lost_passage_count_as_they_do_in_the_diff() {
+    let mut session = Session::after("step put plan.md < <(essay one; echo; echo; essay two)");
+    session.read("plan.md", 99).write("plan.md", &essay("one"));
+    assert_eq!(session.losses()[0].lines_lost, Some(22));
+}
+
+#[test]
 fn lines_that_were_moved_reindented_or_renamed_are_not_surely_lost() {
     let mut session = Session::after(COMMITTED);
     let plan = essay("plan");

@@ -208,6 +208,16 @@ fn what_was_seen_weeks_ago_does_not_replace_a_file_rewritten_since() {
 }
 
 #[test]
+fn an_unexplained_cut_of_weeks_ago_is_no_part_of_a_later_loss() {
+    let story = "
+        clock=$((clock - 20 * 86400)); step put list.md < <(essay old; essay kept | head -n 6)
+        step back_up list.md; step put list.md < <(essay kept | head -n 6); step back_up list.md
+        clock=$((clock + 20 * 86400)); step save list.md < <(essay kept)
+        step save list.md < <(essay kept | head -n 6)";
+    assert_eq!(reasons_after(&[story]), [Reason::Saved]);
+}
+
+#[test]
 fn a_file_long_unseen_is_lost_with_those_that_vanished_around_it() {
     let story = "
         clock=$((clock - 20 * 86400)); step save d/old.md < <(essay old)

@@ -90,7 +90,7 @@ fn a_prompt_s_steps_are_undone_together_and_a_new_file_goes_only_if_unchanged() 
     let first = steps.0[1].prompt().unwrap();
     let work = steps.find(&prompt_id(first), &timeline).unwrap();
     let plan = Plan::undoing(&work, &timeline, &session.host());
-    assert_eq!((first.text.as_str(), work.steps.len()), ("first", 3));
+    assert_eq!((first.text().as_str(), work.steps.len()), ("first", 3));
     assert_eq!(written(&plan), [("a.md", None), ("plan.md", Some(essay("plan")))]);
 
     assert_eq!(steps.find("session-1", &timeline).unwrap().steps.len(), 4);

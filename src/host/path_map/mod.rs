@@ -63,7 +63,7 @@ impl PathMap {
     pub(crate) fn add(&mut self, from: &str, to: PathBuf) {
         let from = self.translate(from).unwrap_or_else(|| disk::normalise(Path::new(from)));
         let to = to.to_str().and_then(|to| self.translate(to)).unwrap_or(to);
-        self.moves.push((from, to));
+        self.moves.push((from, to.components().collect()));
         self.moves.sort_by_key(|(from, _)| std::cmp::Reverse(from.components().count()));
     }
 
@@ -178,7 +178,10 @@ impl PathMap {
             Err(_) if self.ignores_case(from) => case::strip_prefix(path, from)?,
             Err(_) => return None,
         };
-        Some(to.components().chain(rest.components()).collect())
+        let mut moved = PathBuf::with_capacity(to.as_os_str().len() + rest.as_os_str().len() + 1);
+        moved.push(to);
+        moved.extend(rest.components());
+        Some(moved)
     }
 
     /// This system's path for text that is not simply a Unix path.

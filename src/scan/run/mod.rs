@@ -3,10 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use hashbrown::HashSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -24,6 +25,8 @@ pub struct Scan {
     sources: &'static [&'static dyn Source],
     /// Folders that have been shown to the sources.
     visited: Mutex<HashSet<PathBuf>>,
+    /// How many sightings and traces have had their folders looked at.
+    followed: Mutex<(usize, usize)>,
     access: Access,
 }
 
@@ -34,6 +37,7 @@ impl Scan {
             collector: Collector::new(host, contents),
             sources: SOURCES,
             visited: Mutex::default(),
+            followed: Mutex::default(),
             access,
         }
     }
@@ -129,11 +133,14 @@ impl Scan {
         let Self { collector, visited, access, .. } = self;
         let mut mentioned = collector.take_mentioned();
         let findings = collector.findings.lock();
-        let files = findings.seen.iter().filter_map(|seen| seen.sighting.name.path());
-        let files = files.chain(findings.traces.iter().map(|trace| trace.path.as_path()));
+        let now = (findings.seen.len(), findings.traces.len());
+        let (seen, traces) = mem::replace(&mut *self.followed.lock(), now);
+        let files = findings.seen.iter().skip(seen).filter_map(|seen| seen.sighting.name.path());
+        let files = files.chain(findings.traces.iter().skip(traces).map(|it| it.path.as_path()));
         let files = files.chain(findings.set_aside.iter().map(|file| &**file));
-        let parents: HashSet<_> =
-            files.filter_map(|file| Some(file.parent()?.as_os_str())).collect();
+        let files: HashSet<_> = files.map(Path::as_os_str).collect();
+        let parents = files.into_iter().filter_map(|file| Path::new(file).parent());
+        let parents: HashSet<_> = parents.map(Path::as_os_str).collect();
         mentioned.extend(parents.into_iter().map(PathBuf::from));
         drop(findings);
 

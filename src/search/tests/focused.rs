@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::content::Contents;
+use crate::history::Loss;
 use crate::scan::{FocusedScan, Scan};
-use crate::search::{Query, SingleSearch, focus, within};
+use crate::search::{Query, SingleSearch, focus, losses_in, within};
 use crate::testing::TestHome;
 use crate::timeline::{Filter, Timeline, Version};
 
@@ -40,6 +41,8 @@ const WORDS: &[&str] = &[
     "\u{1b}[0m",
 ];
 const QUERIES: &[&str] = &["cancion", "회의록", "canción one", "\"a\\b\" three", "second.txt"];
+const COMMANDS: &[&str] =
+    &["rm -rf ../l*", "cd ~ && ./tidy.sh", "find ~ -name 'f*.txt' -delete", "rm -rf build"];
 const FILES: &[&str] = &["left/first.txt", "left/second.txt", "right/third.txt"];
 
 #[derive(Clone, Debug)]
@@ -48,6 +51,8 @@ enum Deed {
     Holds(String, Record),
     /// The first `X` is deleted, or else the first word becomes this one.
     Edits(&'static str),
+    /// A command is run from another folder, and names neither the file nor its project.
+    Runs(&'static str),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +84,9 @@ fn sessions() -> impl Strategy<Value = Vec<Session>> {
     let text = prop::collection::vec(word(), 1..4).prop_map(|words| words.concat() + "end\n");
     let record = select(&[Write, Cat, Snapshot, Editor, EditorInUtf16, Backup, Disk][..]);
     let holds = (text, record).prop_map(|(text, record)| Deed::Holds(text, record));
-    let deed = prop_oneof![2 => holds, 1 => select(WORDS).prop_map(Deed::Edits)];
+    let (edits, runs) =
+        (select(WORDS).prop_map(Deed::Edits), select(COMMANDS).prop_map(Deed::Runs));
+    let deed = prop_oneof![4 => holds, 2 => edits, 1 => runs];
     let client = select(&[Usual, Usual, Usual, EscapesAll, LogsNoPatch, LogsNoOutcome][..]);
     prop::collection::vec((client, prop::collection::vec((select(FILES), deed), 1..4)), 1..6)
 }
@@ -115,6 +122,10 @@ impl Stores {
                         text
                     }
                     Deed::Edits(word) => stores.edits(file, text, word),
+                    Deed::Runs(command) => {
+                        stores.call(("Bash", json!({"command": command})), json!({"stdout": ""}));
+                        continue;
+                    }
                 };
             }
             let log = std::mem::take(&mut stores.log).concat();
@@ -248,6 +259,27 @@ fn search(home: &TestHome, text: &str, is_focused: bool) -> (Vec<String>, usize)
     (printed(&timeline, found), timeline.versions.len())
 }
 
+/// Each loss in `left` with its cause, and how many versions were read to tell them.
+fn lost(home: &TestHome, is_focused: bool) -> (Vec<String>, usize) {
+    let (place, host) = (home.path("left"), home.host());
+    let (timeline, mut losses);
+    if is_focused {
+        let scan = FocusedScan::new(host.clone(), Vec::new(), focus::on_losses(&place, &host));
+        timeline = scan.run(None, |draft| Some(draft.with_guesses()));
+        losses = losses_in(Some(&place), &timeline, &host);
+    } else {
+        timeline = home.scan();
+        losses = losses_in(None, &timeline, &host);
+        losses.retain(|loss| loss.place().is_some_and(within(&place)));
+    }
+    let print = |it: &Loss| {
+        let (copy, cause) =
+            (it.copy.as_ref().map(|it| it.id), it.cause.as_ref().map(|it| &it.action));
+        format!("{:?}", (&it.path, copy, &it.reason, it.time, cause))
+    };
+    (losses.iter().map(print).collect(), timeline.versions.len())
+}
+
 fn holds(text: &str, record: Record) -> Deed {
     Deed::Holds(text.into(), record)
 }
@@ -268,6 +300,29 @@ fn a_word_that_only_an_edit_makes_whole_is_found() {
         let home = Stores::after(vec![(client, deeds.map(|it| (FILES[0], it)).into())]);
         assert_eq!(search(&home, "cancion", true).0.len(), 2, "{client:?}");
     }
+}
+
+#[test]
+fn only_sessions_that_could_reach_a_project_are_read_for_its_losses() {
+    let after = |command| {
+        let deeds = vec![(FILES[2], holds("x\n", Record::Write)), (FILES[2], Deed::Runs(command))];
+        lost(&Stores::after(vec![(Client::Usual, deeds)]), true)
+    };
+    let (losses, versions) = after("rm -rf ../l*");
+    assert!(losses[0].contains("rm -rf ../l*") && versions == 2, "{losses:?}");
+    assert_eq!(after("rm -rf build").1, 1);
+}
+
+#[test]
+fn one_source_is_read_with_what_others_know_of_its_files_and_no_more() {
+    let written = |file| (Client::Usual, vec![(file, holds(file, Record::Write))]);
+    let home = Stores::after(vec![written("left/all.txt"), written(FILES[2])]);
+    let filter = Filter { sources: vec!["vscode".into()], ..Filter::default() };
+    let focus = focus::on_versions(None, &filter, &home.host()).unwrap();
+    let scan = FocusedScan::new(home.host(), Vec::new(), focus);
+    let timeline = scan.run(None, |draft| focus::accept_versions(draft, None, &filter));
+    assert_eq!(Vec::from_iter(timeline.paths()), [home.path("left/all.txt")]);
+    assert_eq!(timeline.versions.len(), 2);
 }
 
 #[test]
@@ -297,6 +352,12 @@ proptest! {
         for query in QUERIES {
             prop_assert_eq!(search(&home, query, true).0, search(&home, query, false).0, "{}", query);
         }
+    }
+
+    #[test]
+    fn a_project_has_the_same_losses_by_itself_as_in_a_full_scan(sessions in sessions()) {
+        let home = Stores::after(sessions);
+        prop_assert_eq!(lost(&home, true).0, lost(&home, false).0);
     }
 
     #[test]

@@ -1,5 +1,9 @@
 //! What each git command does to the work tree and to the history.
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
 use super::transfer;
 use crate::shell::command::Command;
 use crate::shell::harm::{Clean, Discard, Harm, Transfer, Work};
@@ -43,7 +47,13 @@ const SUBCOMMANDS: &[(&str, Kind)] = &[
 
 /// Nothing is known of an alias, or of a subcommand that is not in the table.
 pub fn kind_of(subcommand: &str) -> Option<Kind> {
-    SUBCOMMANDS.iter().find(|(names, _)| is_among(subcommand, names)).map(|(_, kind)| *kind)
+    static KINDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
+        let each = |&(names, kind): &(&'static str, Kind)| {
+            names.split_whitespace().map(move |name| (name, kind))
+        };
+        SUBCOMMANDS.iter().rev().flat_map(each).collect()
+    });
+    KINDS.get(subcommand).copied()
 }
 
 /// The options that come before the subcommand, which is the first operand.

@@ -173,11 +173,13 @@ impl<'a> Session<'a> {
     }
 
     fn edited(&mut self, path: PathBuf, destination: PathBuf, edit: Edit, span: Span) {
-        let mut reach = vec![Effect::Edits.on(path.clone())];
+        let mut reach = Vec::new();
         if path != destination {
             self.store.trace(path.clone(), span.ended, Fact::MovedTo(destination.clone()));
-            reach.push(Effect::Replaces.on(destination.clone()));
+            reach
+                .extend([Effect::Moves.on(path.clone()), Effect::Replaces.on(destination.clone())]);
         }
+        reach.push(Effect::Edits.on(destination.clone()));
         self.did(Action::Edited, reach, span);
         match edit {
             Edit::Whole(sides) => {
@@ -214,7 +216,7 @@ impl<'a> Session<'a> {
         let Ending::Succeeded(output) = ending else { return };
         for (file, text) in shell_text::written(script) {
             if let Some(path) = self.local(file) {
-                self.holds_written(&path, text.to_owned(), time);
+                self.holds_written(&path, text, time);
             }
         }
         if let Some(printed) = shell_text::printed(script) {

@@ -62,18 +62,18 @@ pub fn printed(script: &Script) -> Option<Printed> {
     Some(Printed { file: command.path(file)?, first_line, most_lines })
 }
 
-/// The files that here-documents gave the text they held when a script had succeeded.
-pub fn written(script: &Script) -> impl Iterator<Item = (PathBuf, &str)> {
+/// The files that here-documents and `echo` gave the text they held when a script had succeeded.
+pub fn written(script: &Script) -> impl Iterator<Item = (PathBuf, String)> {
     script.commands.iter().enumerate().filter_map(|(place, command)| {
-        let heredoc = command.heredoc.as_ref().filter(|heredoc| heredoc.is_literal)?;
-        let (file, later) = (destination(command)?, &script.commands[place + 1..]);
+        let written = command.text_written().filter(|written| !written.appends)?;
+        let (file, later) = (command.path(&written.file)?, &script.commands[place + 1..]);
         let has_run = match command.runs {
             Runs::Always => true,
             Runs::OnSuccess => later.iter().all(|command| command.runs == Runs::OnSuccess),
             Runs::Perhaps => false,
         };
         let is_final = !later.iter().flat_map(changed_by).any(|place| file.starts_with(place));
-        (has_run && is_final).then_some((file, heredoc.body.as_str()))
+        (has_run && is_final).then_some((file, written.text))
     })
 }
 
@@ -83,17 +83,4 @@ pub fn changed_by(command: &Command) -> Vec<PathBuf> {
     let teed = command.arguments().iter().filter(|_| command.program() == Some("tee"));
     let appended = appends.map(|it| &it.file).chain(teed).filter_map(|file| command.path(file));
     command.harms().iter().flat_map(Harm::reach).chain(appended).collect()
-}
-
-/// The file that a command replaces with its input.
-fn destination(command: &Command) -> Option<PathBuf> {
-    let options = Some(Options::parse(command.arguments(), "")).filter(|it| it.only(""))?;
-    match (command.program()?, &options.operands[..]) {
-        ("tee", [file]) => command.path(file),
-        ("cat", []) => {
-            let output = command.redirects.iter().rfind(|redirect| redirect.descriptor == 1)?;
-            command.path(&output.file).filter(|_| output.flow == Flow::Truncate)
-        }
-        _ => None,
-    }
 }

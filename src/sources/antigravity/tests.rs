@@ -73,7 +73,7 @@ fn what_was_viewed_and_edited_comes_back_and_what_was_refused_never_happened() {
     );
     let actions = [Action::Ran("rm 'a b.md'".into()), Action::Edited];
     assert!(timeline.events.iter().map(|event| &event.action).eq(&actions));
-    assert_eq!(timeline.events[0].prompt.as_ref().unwrap().text, "tidy up");
+    assert_eq!(timeline.events[0].prompt.as_ref().unwrap().text(), "tidy up");
     assert_eq!(timeline.troubles(), [Trouble::Damaged(1)]);
 }
 

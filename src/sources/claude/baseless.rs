@@ -3,7 +3,8 @@
 //! Another session, git, an editor or the disk may have. From any such state the edits chain
 //! forwards and backwards, for as long as each one's lines are where its patch says.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -48,7 +49,7 @@ impl Link {
 type Chain = Vec<(Timestamp, Link)>;
 
 pub fn rebuild(store: Reporter, all: impl Iterator<Item = BaselessEdits>) {
-    let mut chains: HashMap<PathBuf, Chain> = HashMap::new();
+    let mut chains: BTreeMap<PathBuf, Chain> = BTreeMap::new();
     for BaselessEdits { path, edits, passed } in all {
         let links = edits.into_iter().map(|(time, edit)| (time, Link::Edit(edit, false)));
         let breaks = passed.into_iter().map(|time| (time, Link::Broken));
@@ -68,7 +69,7 @@ pub fn rebuild(store: Reporter, all: impl Iterator<Item = BaselessEdits>) {
     }
 }
 
-fn add_known_states(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {
+fn add_known_states(store: Reporter, chains: &mut BTreeMap<PathBuf, Chain>) {
     for seen in &store.collector.findings.lock().seen {
         let Sighting { name, time, fidelity, kind, in_file, .. } = &seen.sighting;
         if let Name::Path(path) = name
@@ -88,11 +89,14 @@ fn add_known_states(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {
 }
 
 /// No chain leads across a command that is known to write the file.
-fn add_commands(store: Reporter, chains: &mut HashMap<PathBuf, Chain>) {
+fn add_commands(store: Reporter, chains: &mut BTreeMap<PathBuf, Chain>) {
     let findings = store.collector.findings.lock();
     for event in findings.events.iter().filter(|event| event.command().is_some()) {
         for reach in event.reach.iter().filter(|reach| reach.effect != Effect::Unknown) {
-            let reached = chains.iter_mut().filter(|(path, _)| reach.target.covers(path));
+            let base = reach.target.base();
+            let from_there = chains.range_mut::<Path, _>((Bound::Included(base), Bound::Unbounded));
+            let below = from_there.take_while(|(path, _)| path.starts_with(base));
+            let reached = below.filter(|(path, _)| reach.target.covers(path));
             reached.for_each(|(_, chain)| chain.push((event.time, Link::Broken)));
         }
     }

@@ -7,6 +7,8 @@ use crate::content::Tolerance;
 use crate::sources::patch::Patch;
 use crate::timeline::Fidelity;
 
+const SHORT_TEXT: usize = 32;
+
 /// What the tool was asked for, and what it says came of that. A transcript may lack either.
 #[derive(Clone)]
 pub struct Edit {
@@ -74,7 +76,11 @@ impl Replacement {
         if old.is_empty() {
             return base.trim().is_empty().then(|| self.new.clone());
         }
-        let at = memmem::find(base.as_bytes(), old.as_bytes())?;
+        // Preparing to search for a long text takes longer than the search, so its start is tried first.
+        let (bytes, old_bytes) = (base.as_bytes(), old.as_bytes());
+        let from = memmem::find(bytes, &old_bytes[..old.len().min(SHORT_TEXT)])?;
+        let is_there = bytes[from..].starts_with(old_bytes);
+        let at = if is_there { from } else { from + memmem::find(&bytes[from..], old_bytes)? };
         Some(if self.all {
             base.replace(old, &self.new)
         } else {

@@ -46,9 +46,9 @@ impl Lines {
 
     /// Whether these could be lines of that text.
     pub fn fit(&self, text: &str) -> bool {
-        let total = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+        let total = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
         let mut theirs = (1..).zip(text.split('\n'));
-        self.total.is_none_or(|own| own == total)
+        self.total.is_none_or(|own| own == total())
             && self.by_number.iter().all(|(number, own)| {
                 theirs.find(|(at, _)| at == number).is_some_and(|(_, line)| patch::alike(own, line))
             })

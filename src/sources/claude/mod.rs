@@ -15,6 +15,7 @@ mod file;
 mod file_text;
 mod lines;
 mod log;
+mod marks;
 mod names;
 mod play;
 mod prompt_history;

@@ -78,7 +78,7 @@ pub struct Message<'a> {
 }
 
 /// A call (`id`, `name`, `input`), its result (`tool_use_id`, `content`), or talk.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Block<'a> {
     #[serde(borrow)]
     pub id: Option<Text<'a>>,
@@ -208,7 +208,7 @@ pub struct Reread {
 #[serde(rename_all = "camelCase")]
 pub struct Table<'a> {
     #[serde(borrow)]
-    pub tracked_file_backups: HashMap<String, &'a RawValue>,
+    pub tracked_file_backups: HashMap<String, &'a RawValue, hashbrown::DefaultHashBuilder>,
 }
 
 #[derive(Deserialize)]

@@ -1,11 +1,13 @@
 //! Follows every file of a session through its entries.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::baseless::{self, BaselessEdits};
 use super::entry::{Agent, Touch};
@@ -24,8 +26,8 @@ const NOT_FILES: &[&str] = &["/dev", "/proc", "/sys"];
 /// What the replays of all sessions have in common.
 #[derive(Default)]
 pub struct AcrossSessions {
-    /// The calls that are on the timeline already. A fork repeats all those of its parent.
-    calls: Mutex<HashSet<String>>,
+    /// Hashes of the calls that are on the timeline already. A fork repeats all those of its parent.
+    calls: Mutex<HashSet<u128>>,
     baseless: Mutex<Vec<(StoreId, BaselessEdits)>>,
 }
 
@@ -101,7 +103,7 @@ impl<'a, 's> Replay<'a, 's> {
 
     /// Whether this is the first transcript to tell of the call.
     pub fn claim(&self, call: &CallId) -> bool {
-        self.across.calls.lock().insert(call.id.clone())
+        self.across.calls.lock().insert(xxh3_128(call.id.as_bytes()))
     }
 
     pub fn backed_up(&mut self, tracked: &str, backup: &Backup) {

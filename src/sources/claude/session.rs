@@ -123,9 +123,12 @@ impl Session {
     }
 
     fn skim(&self, collector: &Collector) -> Result<Places, Matters> {
+        let focus_on = |store| Reporter::new(collector, store).focus().ok_or(Matters);
+        for (store, _) in &self.snapshot_folders {
+            focus_on(*store)?;
+        }
         // Without a transcript, the snapshots have no names to be ruled out by.
-        let focus = collector.focus.as_ref().filter(|_| !self.transcripts.is_empty());
-        let mut skim = Skim::new(focus.ok_or(Matters)?);
+        let mut skim = Skim::new(focus_on(self.transcripts.first().ok_or(Matters)?.store)?);
         for log in self.transcripts.iter().chain(&self.copy).chain(&self.subagents) {
             skim.log(&log.file)?;
         }

@@ -9,12 +9,15 @@ use std::sync::LazyLock;
 
 use hashbrown::HashSet;
 use memchr::memmem::{self, Finder};
+use serde::Deserialize;
 
 use super::snapshots::joined;
 use crate::content::LOAD_LIMIT;
 use crate::disk;
 use crate::host::Host;
-use crate::sources::Focus;
+use crate::shell::{Dialect, Harm};
+use crate::sources::json_lines::Text;
+use crate::sources::{Focus, Ran};
 
 /// Small enough to stay in the processor's cache while it is searched several times.
 const BUFFER_SIZE: u64 = 128 << 10;
@@ -22,6 +25,9 @@ const BUFFER_SIZE: u64 = 128 << 10;
 static CWD: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""cwd""#));
 /// In `filePath`, `trackingPath` and `structuredPatch`, which one search then finds.
 static PATH_OR_PATCH: LazyLock<Finder> = LazyLock::new(|| Finder::new("Pat"));
+/// One that the agent ran, and one that the user typed.
+static COMMAND: LazyLock<[Finder; 2]> =
+    LazyLock::new(|| [r#""command":"#, r#""<bash-input>"#].map(Finder::new));
 static ASKED_PATH: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""file_path""#));
 
 /// The session must be read. That is also the way to report a file of it that cannot be.
@@ -38,6 +44,8 @@ pub struct Skim<'f> {
     /// As they are in the log, with their quotes.
     folders: Vec<Vec<u8>>,
     files: HashSet<Vec<u8>>,
+    /// Those that may act outside the folder that they began in, each with that folder.
+    commands: HashSet<(String, Dialect, Option<PathBuf>)>,
 }
 
 /// What one log has shown so far.
@@ -49,7 +57,7 @@ struct Shown {
 
 impl<'f> Skim<'f> {
     pub fn new(focus: &'f Focus) -> Self {
-        Self { focus, folders: Vec::new(), files: HashSet::new() }
+        Self { focus, folders: Vec::new(), files: HashSet::new(), commands: HashSet::new() }
     }
 
     pub fn log(&mut self, file: &Path) -> Result<(), Matters> {
@@ -89,10 +97,41 @@ impl<'f> Skim<'f> {
             let from_start = || host.map.local(joined(recorded.first()?, &file));
             files.extend(host.map.local(&file).or_else(from_start));
         }
-        if folders.iter().chain(&files).any(|place| self.focus.wants(place)) {
+        if folders.iter().chain(&files).any(|place| self.focus.wants(place))
+            || (self.focus.lies_above.is_some() && self.may_have_acted_there(&folders, host))
+        {
             return Err(Matters);
         }
         Ok(Places { folders, files })
+    }
+
+    /// A script reaches all that is below its folder, and git its whole work tree.
+    fn may_have_acted_there(&self, folders: &[PathBuf], host: &Host) -> bool {
+        let reached = self.commands.iter().flat_map(|(command, dialect, cwd)| {
+            let script = Ran::read(command, *dialect, cwd.as_deref(), host);
+            let folders = script.commands.iter().filter_map(|it| it.cwd.path().map(Path::to_owned));
+            let harmed = script.harms().iter().flat_map(Harm::reach).collect::<Vec<_>>();
+            Vec::from_iter(folders.chain(harmed).filter_map(|place| host.map.local(place)))
+        });
+        let places: HashSet<_> = reached.chain(folders.iter().cloned()).collect();
+        places.iter().any(|it| self.focus.is_affected_by(disk::work_tree_around(it).unwrap_or(it)))
+    }
+
+    fn note_commands(&mut self, lines: &[u8]) -> Result<(), Matters> {
+        let [called, typed] = &*COMMAND;
+        if typed.find(lines).is_some() {
+            return Err(Matters);
+        }
+        for at in called.find_iter(lines) {
+            let command = first_string(&lines[at + called.needle().len()..]);
+            let Some(command) = command.filter(|it| Ran::may_name_places(it)) else { continue };
+            let line = line_around(lines, at);
+            let cwd = CWD.find(line).and_then(|at| value(&line[at + CWD.needle().len()..]));
+            let is_powershell = memmem::find(line, br#""PowerShell""#).is_some();
+            let dialect = if is_powershell { Dialect::PowerShell } else { Dialect::Bash };
+            self.commands.insert((command, dialect, cwd.and_then(first_string).map(Into::into)));
+        }
+        Ok(())
     }
 
     fn lines(&mut self, lines: &[u8], shown: &mut Shown) -> Result<(), Matters> {
@@ -122,7 +161,7 @@ impl<'f> Skim<'f> {
             }
         }
         shown.file_call = shown.file_call || ASKED_PATH.find(lines).is_some();
-        Ok(())
+        if self.focus.lies_above.is_some() { self.note_commands(lines) } else { Ok(()) }
     }
 }
 
@@ -170,6 +209,10 @@ fn value(after_key: &[u8]) -> Option<&[u8]> {
 /// The string that some JSON starts with. One with a quote in it is cut short, and will not parse.
 fn string(json: &[u8]) -> Option<&[u8]> {
     Some(&json[..memchr::memchr(b'"', json.strip_prefix(b"\"")?)? + 2])
+}
+
+fn first_string(json: &[u8]) -> Option<String> {
+    Text::deserialize(&mut serde_json::Deserializer::from_slice(json)).ok()?.get().map(Into::into)
 }
 
 fn line_around(lines: &[u8], at: usize) -> &[u8] {

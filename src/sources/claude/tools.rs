@@ -72,6 +72,7 @@ impl Call {
     /// How much of its result is worth reading, to judge by the call itself.
     pub fn need(&self) -> Need {
         match self {
+            Self::File(FileTool::Read, _) => Need::Outcome,
             Self::File(..) => Need::Everything,
             Self::Bash(run) if bash::may_tell_of_files(&run.command) => Need::Everything,
             Self::Bash(run) if Ran::may_act(&run.command) => Need::Ending,
@@ -85,6 +86,8 @@ pub enum Need {
     Nothing,
     /// Only that it ran, and until when.
     Ending,
+    /// Only the outcome, if there is one. The rest says the same again, as the model was shown it.
+    Outcome,
     Everything,
 }
 

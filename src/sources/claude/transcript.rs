@@ -1,26 +1,21 @@
 //! From the records of one transcript to the entries that they prove.
 //!
-//! Most of a transcript is talk and the output of builds. A line is parsed only if a search of its
-//! bytes says that it may matter. Quotes inside JSON strings are escaped, so a quoted word that
-//! such a search finds is part of the record's structure.
+//! Most of a transcript is talk and the output of builds. A line is parsed only if its [`marks`]
+//! say that it may matter.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::LazyLock;
 
+use hashbrown::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
-use memchr::memmem::Finder;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entry::{Activity, Agent, Entry};
 use super::log::Log;
-use super::record::{Backup, Kind, Record, Shape, Table};
+use super::marks::{self, LoneResult, Sort};
+use super::record::{Backup, Block, Kind, Record, Shape, Table};
 use super::tools::{Call, Need, ResultRecord};
 use crate::sources::json_lines::{self, Line, Text};
 use crate::timeline::Prompt;
-
-/// A record says whose it is within this many bytes of its start.
-const HEAD_LENGTH: usize = 400;
 
 /// A version of the client.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,28 +66,6 @@ pub fn fuzz(bytes: &[u8]) {
     replay.finish();
 }
 
-struct Marks {
-    tool_use: Finder<'static>,
-    /// Of a result which says that its command changed files.
-    changes: [Finder<'static>; 2],
-    cwd: Finder<'static>,
-    user: Finder<'static>,
-    time: Finder<'static>,
-    error: Finder<'static>,
-    /// Of snapshot records, attachments, and commands that the user typed.
-    others: [Finder<'static>; 3],
-}
-
-static MARKS: LazyLock<Marks> = LazyLock::new(|| Marks {
-    tool_use: Finder::new(r#""tool_use"#),
-    changes: [r#""bashEditDiff""#, r#""staleReadFileStateHint""#].map(Finder::new),
-    cwd: Finder::new(r#""cwd""#),
-    user: Finder::new(r#""user""#),
-    time: Finder::new(r#""timestamp":""#),
-    error: Finder::new(r#""is_error":true"#),
-    others: [r#""file-history-"#, r#""filename""#, r#""<bash-input>"#].map(Finder::new),
-});
-
 struct Reader<'a, Each> {
     log: &'a Log<'a>,
     agent: Agent,
@@ -121,9 +94,14 @@ impl<'a, Each: FnMut(Entry)> Reader<'a, Each> {
     }
 
     fn read(&mut self, line: &Line) {
-        if !self.may_matter(line.bytes) {
-            return;
+        match Sort::of(line.bytes) {
+            Sort::Result(id) if self.read_in_part(id, line).is_some() => {}
+            Sort::Talk if self.cwd.is_some() || !marks::has_cwd(line.bytes) => {}
+            _ => self.read_whole(line),
         }
+    }
+
+    fn read_whole(&mut self, line: &Line) {
         let Some(mut record) = line.parse::<Record>() else { return };
         let version = record.version.and_then(Text::escaped).and_then(Release::parse);
         self.newest_client = self.newest_client.max(version);
@@ -145,30 +123,24 @@ impl<'a, Each: FnMut(Entry)> Reader<'a, Each> {
         }
     }
 
-    fn may_matter(&mut self, line: &[u8]) -> bool {
-        let mut has_idle_result = false;
-        for at in MARKS.tool_use.find_iter(line) {
-            let rest = &line[at + MARKS.tool_use.needle().len()..];
-            let Some(id) = result_id(rest) else { return true };
-            let need = self.calls.get(id).map_or(Need::Everything, Call::need);
-            if need == Need::Everything || MARKS.changes.iter().any(|it| it.find(rest).is_some()) {
-                return true;
-            }
-            if need == Need::Ending {
-                let ended = time_in(rest).filter(|_| MARKS.error.find(line).is_none());
-                let Some(ended) = ended else { return true };
-                let time = self.tick(Some(ended));
-                if let Some(Call::Bash(run)) = self.calls.remove(id) {
-                    self.emit(time, Activity::Ran(run));
-                }
-            }
-            self.calls.remove(id);
-            has_idle_result = true;
+    /// Takes in a result without parsing its record, if its call needs only a part of that.
+    fn read_in_part(&mut self, id: &str, line: &Line) -> Option<()> {
+        let need = Some(self.calls.get(id)?.need()).filter(|need| *need != Need::Everything)?;
+        let result = LoneResult::of(line.bytes)?;
+        if need == Need::Nothing {
+            return self.calls.remove(id).map(drop);
         }
-        !has_idle_result
-            && (MARKS.user.find(&line[..line.len().min(HEAD_LENGTH)]).is_some()
-                || MARKS.others.iter().any(|mark| mark.find(line).is_some())
-                || (self.cwd.is_none() && MARKS.cwd.find(line).is_some()))
+        let ended = result.time().filter(|_| !result.is_error)?;
+        let outcome =
+            if need == Need::Outcome { Some(line.parse_at(result.outcome?)?) } else { None };
+        let time = self.tick(Some(ended));
+        let record = ResultRecord { log: self.log, line, cwd: self.cwd.as_deref(), session: None };
+        let activity = match self.calls.remove(id) {
+            Some(Call::Bash(run)) => Some(Activity::Ran(run)),
+            call => record.result(id, call, &Block::default(), outcome),
+        };
+        activity.into_iter().for_each(|activity| self.emit(time, activity));
+        Some(())
     }
 
     fn note_calls(&mut self, record: &Record, line: &Line) {
@@ -253,15 +225,4 @@ impl<'a, Each: FnMut(Entry)> Reader<'a, Each> {
     fn emit(&mut self, time: Timestamp, activity: Activity) {
         (self.each)(Entry { time, agent: self.agent, activity });
     }
-}
-
-/// The id in what follows `"tool_use`, if that is the start of `"tool_use_id":"…"`.
-fn result_id(rest: &[u8]) -> Option<&str> {
-    let id = rest.strip_prefix(br#"_id":""#)?;
-    str::from_utf8(&id[..memchr::memchr(b'"', id)?]).ok()
-}
-
-fn time_in(record: &[u8]) -> Option<Timestamp> {
-    let time = &record[MARKS.time.find(record)? + MARKS.time.needle().len()..];
-    str::from_utf8(&time[..memchr::memchr(b'"', time)?]).ok()?.parse().ok()
 }

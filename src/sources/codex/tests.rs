@@ -142,12 +142,13 @@ fn every_change_is_an_event_of_its_prompt() {
     let steps = timeline.events.iter().rev().map(|event| {
         assert_eq!(event.session.as_deref(), Some("s"));
         assert!(event.targets().eq([&Target::Path(home.path("a.txt"))]));
-        (&event.action, event.prompt.as_ref().unwrap().text.as_str())
+        (&event.action, event.prompt.as_ref().unwrap().text())
     });
-    assert!(steps.eq([(&Action::Created, "start it"), (&Action::Edited, "fix it")]));
+    assert!(steps.eq([(&Action::Created, "start it".into()), (&Action::Edited, "fix it".into())]));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "in a Windows folder, Codex's commands are PowerShell's")]
 fn a_here_document_and_a_printed_file_are_versions() {
     let call = |(id, (command, code, shown)): (usize, (&str, u8, &str))| {
         let (id, arguments) = (id.to_string(), json!({"cmd": command}).to_string());

@@ -129,6 +129,13 @@ impl Backups {
         }
     }
 
+    /// That the name was free says nothing of the file that takes it, which had another name then.
+    pub fn about_to_move_to(&mut self, path: &Path) {
+        if let Some(prompt) = &mut self.current {
+            prompt.files.retain(|file, image| file != path || image.kind != "absent");
+        }
+    }
+
     /// Reports the copies of prompts that the log has lost, and those of a prompt that never ended.
     pub fn finish(mut self, session: &Session) {
         let waiting = std::mem::take(&mut self.waiting).into_values();

@@ -29,6 +29,9 @@ struct Record<'a> {
     #[serde(default)]
     id: String,
     timestamp: Timestamp,
+    /// On a subagent's records.
+    #[serde(rename = "agentId")]
+    subagent: Option<&'a str>,
     #[serde(borrow)]
     data: Data<'a>,
 }
@@ -127,7 +130,7 @@ impl<'a> Events<'a> {
 
     pub fn read(&mut self, line: &Line) {
         let record = WANTED.is_match(line.bytes).then(|| line.parse()).flatten();
-        let Some(Record { kind, id, timestamp, data }) = record else { return };
+        let Some(Record { kind, id, timestamp, subagent, data }) = record else { return };
         let session = &mut self.session;
         match kind {
             "session.start" | "session.resume" | "session.context_changed" => {
@@ -135,7 +138,7 @@ impl<'a> Events<'a> {
                 let cwd = data.cwd.or(data.context.and_then(|context| context.cwd));
                 session.cwd = cwd.map(Into::into).or(session.cwd.take());
             }
-            "user.message" => {
+            "user.message" if subagent.is_none() => {
                 session.prompted(&data.content.and_then(Text::get).unwrap_or_default(), timestamp);
                 self.backups.begin_prompt(session, &id, timestamp);
             }
@@ -190,6 +193,9 @@ impl<'a> Events<'a> {
             Tool::ApplyPatch => apply_patch::changes(&arguments.input),
         };
         for change in changes {
+            if let Some(path) = change.moved_to.as_ref().and_then(|to| self.session.local(to)) {
+                self.backups.about_to_move_to(&path);
+            }
             self.about_to_change(change.moved_to.iter().chain([&change.path]), span);
             self.session.changed(change, span);
         }

@@ -26,7 +26,7 @@ fn a_backup_is_dated_by_the_command_that_it_was_taken_for() {
     let (timeline, path) = (sample.scan(), sample.home.path("bakery/bin/preheat.sh"));
     let event = timeline.events.iter().find(|it| it.removed().any(|it| it.covers(&path))).unwrap();
     assert!(matches!(&event.action, Action::Ran(command) if command.starts_with("rm notes/")));
-    assert_eq!(event.prompt.as_ref().unwrap().text, "Clean up what we do not need");
+    assert_eq!(event.prompt.as_ref().unwrap().text(), "Clean up what we do not need");
     let copy = timeline.versions_of(&path).next().unwrap().sightings().next().unwrap().clone();
     assert_eq!(
         (copy.time, copy.kind, copy.mode),

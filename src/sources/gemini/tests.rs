@@ -41,7 +41,7 @@ fn a_write_counts_once_and_only_if_it_happened() {
 #[test]
 fn every_change_is_an_event_of_its_prompt() {
     let timeline = Sample::open("gemini").scan();
-    let prompts = timeline.events.iter().map(|it| it.prompt.as_ref().unwrap().text.as_str());
+    let prompts = timeline.events.iter().map(|it| it.prompt.as_ref().unwrap().text());
     assert!(prompts.eq(["tidy up"; 4]));
     let actions = [
         Action::Ran("rm rm.py del.py new.py".into()),

@@ -64,9 +64,10 @@ impl Blobs {
     }
 
     pub fn report(self: &Arc<Self>, store: Reporter, wanted: impl IntoIterator<Item = Wanted>) {
+        let focus = store.focus();
         let is_ruled_out = |wanted: &Wanted| {
-            let focus = store.collector.focus.as_ref().zip(wanted.sighting.name.path());
-            focus.is_some_and(|(focus, file)| focus.rules_out_by_name(file))
+            let file = wanted.sighting.name.path();
+            focus.zip(file).is_some_and(|(focus, file)| focus.rules_out_by_name(file))
         };
         let (unread, wanted): (Vec<_>, _) = wanted.into_iter().partition(is_ruled_out);
         if !unread.is_empty() {

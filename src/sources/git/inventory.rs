@@ -1,7 +1,7 @@
 //! Which objects a repository holds, and when each was written.
 //!
 //! Seen against pack indexes of version 2 and cruft times of version 1, in `testdata/git.tar.gz`
-//! and `git-next.tar.gz`. libgit2's own listing garbles SHA-256 ids and knows no times.
+//! and `git-next.tar.gz`.
 
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};

@@ -18,6 +18,7 @@ mod inventory;
 mod layout;
 mod moves;
 mod objects;
+mod packs;
 mod patches;
 mod places;
 mod refs;

@@ -1,19 +1,20 @@
 //! A repository's objects, read with no need for its HEAD, its config or its owner to be right.
 //!
-//! libgit2 unpacks the packs. Loose objects are read here, so that a pipe or a compression bomb
-//! in the place of one costs only that object. Every object is checked against its id.
+//! Loose objects are read here, so that a pipe or a compression bomb in the place of one costs only
+//! that object. Every object is checked against its id.
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once, Weak};
+use std::sync::{Arc, Weak};
 
 use bstr::ByteSlice;
-use git2::{ErrorClass, ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
+use git2::{ObjectFormat, ObjectType, Oid};
 use hashbrown::HashSet;
 use sha2::Digest;
 
 use super::inventory::{self, Dated, Pack, loose_path};
+use super::packs::{PackFault, Packs};
 use super::places;
 use crate::content::LOAD_LIMIT;
 use crate::disk;
@@ -25,9 +26,9 @@ const MAX_ALTERNATE_DEPTH: usize = 5;
 const MAX_LOOSE_HEADER: u64 = 32;
 
 thread_local! {
-    /// The packs that this thread read last. libgit2 serves one reader at a time, and a handle
-    /// for each repository would keep that repository's caches for as long as we run.
-    static OPEN: RefCell<Option<(Weak<Objects>, Odb<'static>)>> = const { RefCell::new(None) };
+    /// The packs that this thread read last. A handle for each repository would keep that
+    /// repository's files open, and its cache in memory, for as long as we run.
+    static OPEN: RefCell<Option<(Weak<Objects>, Packs)>> = const { RefCell::new(None) };
 }
 
 pub struct Objects {
@@ -79,7 +80,7 @@ impl Objects {
         let start = Oid::from_str_ext(digits, self.format).ok()?;
         let same_folder = self.loose.iter().filter(|id| id.as_bytes()[0] == start.as_bytes()[0]);
         let loose = same_folder.copied().find(|id| id.to_string().starts_with(digits));
-        loose.or_else(|| self.with_packs(|packs| packs.exists_prefix(start, digits.len())).ok())
+        loose.or_else(|| self.with_packs(|packs| packs.starting_with(digits)))
     }
 
     /// An object, unless it is missing. Any other failure becomes a problem of the store.
@@ -90,7 +91,7 @@ impl Objects {
     /// What an object is, from its header alone.
     pub fn kind(self: &Arc<Self>, store: Reporter, id: Oid) -> Option<ObjectType> {
         let kind =
-            self.find(id, |file| Ok(Loose::open(file)?.kind), |packs| Ok(packs.read_header(id)?.1));
+            self.find(id, |file| Ok(Loose::open(file)?.kind), |packs| Ok(packs.header(id)?.0));
         kind.map_err(|fault| self.complain(store, fault)).ok()
     }
 
@@ -104,12 +105,8 @@ impl Objects {
             id,
             |file| Loose::open(file)?.read(limit)?.map_or(Ok(None), checked),
             |packs| {
-                if packs.read_header(id)?.0 as u64 > limit {
-                    return Ok(None);
-                }
-                let object = packs.read(id)?;
-                checked(Object { kind: object.kind(), bytes: object.data().into() })
-                    .map_err(|error| git2::Error::from_str(&error.to_string()))
+                let Some((kind, bytes)) = packs.object(id, limit)? else { return Ok(None) };
+                checked(Object { kind, bytes }).map_err(|_| PackFault::Damaged)
             },
         );
         object?.ok_or(Fault::TooLarge)
@@ -128,7 +125,7 @@ impl Objects {
         self: &Arc<Self>,
         id: Oid,
         loose: impl Fn(std::fs::File) -> io::Result<T>,
-        packed: impl FnOnce(&Odb) -> Result<T, git2::Error>,
+        packed: impl FnOnce(&mut Packs) -> Result<T, PackFault>,
     ) -> Result<T, Fault> {
         let own = self.loose.contains(&id).then_some(&self.folder);
         let mut damage = None;
@@ -140,42 +137,23 @@ impl Objects {
                 Err(error) => return Err(Fault::Broken(file, error.into())),
             }
         }
-        self.with_packs(packed).map_err(|error| {
-            damage.unwrap_or_else(|| match error.code() {
-                ErrorCode::NotFound => Fault::Missing,
-                _ => Fault::Broken(self.folder.join("pack"), Trouble::Damaged(1)),
+        self.with_packs(packed).map_err(|fault| {
+            damage.unwrap_or_else(|| match fault {
+                PackFault::Missing => Fault::Missing,
+                PackFault::Damaged => Fault::Broken(self.folder.join("pack"), Trouble::Damaged(1)),
             })
         })
     }
 
-    fn with_packs<T>(
-        self: &Arc<Self>,
-        read: impl FnOnce(&Odb) -> Result<T, git2::Error>,
-    ) -> Result<T, git2::Error> {
+    fn with_packs<T>(self: &Arc<Self>, read: impl FnOnce(&mut Packs) -> T) -> T {
         OPEN.with_borrow_mut(|open| {
-            let ours = open.take().filter(|(owner, _)| owner.as_ptr() == Arc::as_ptr(self));
-            let ours = match ours {
-                Some(ours) => ours,
-                None => (Arc::downgrade(self), self.open_packs()?),
-            };
-            read(&open.insert(ours).1)
+            open.take_if(|(owner, _)| owner.as_ptr() != Arc::as_ptr(self));
+            let (_, packs) = open.get_or_insert_with(|| {
+                let folders = std::iter::once(&self.folder).chain(&self.lenders);
+                (Arc::downgrade(self), Packs::new(folders.cloned().collect(), self.format))
+            });
+            read(packs)
         })
-    }
-
-    fn open_packs(&self) -> Result<Odb<'static>, git2::Error> {
-        bound_libgit2();
-        let folders = std::iter::once(&self.folder).chain(&self.lenders);
-        let folders: Vec<_> = folders.filter(|folder| has_openable_packs(folder)).collect();
-        if folders.is_empty() {
-            // An empty handle would be kept, and would never see the packs that `git gc` may yet make.
-            return Err(git2::Error::new(ErrorCode::NotFound, ErrorClass::Odb, "no packs"));
-        }
-        let packs = Odb::new_ext(self.format)?;
-        for folder in folders {
-            let name = folder.to_str().ok_or_else(|| git2::Error::from_str("not Unicode"))?;
-            packs.add_disk_alternate(name)?;
-        }
-        Ok(packs)
     }
 }
 
@@ -250,37 +228,6 @@ fn lenders(store: Reporter, folder: &Path) -> Vec<PathBuf> {
         }
     }
     all.split_off(1)
-}
-
-/// libgit2 would wait for ever on a pipe in the place of a file that it opens, and would download
-/// a pack that is in the cloud.
-fn has_openable_packs(folder: &Path) -> bool {
-    let is_special = |file: PathBuf| file.metadata().is_ok_and(|it| !it.is_file());
-    let packs = disk::children(&folder.join("pack")).filter(|file| {
-        file.extension().is_some_and(|extension| extension == "pack") && file.is_file()
-    });
-    let indexes: Vec<_> = packs.map(|pack| pack.with_extension("idx")).collect();
-    let others = ["pack/multi-pack-index", "info/alternates"].map(|name| folder.join(name));
-    let is_local = !disk::children(&folder.join("pack")).any(|file| disk::is_in_cloud(&file));
-    is_local && !indexes.is_empty() && !indexes.into_iter().chain(others).any(is_special)
-}
-
-/// By default libgit2 caches 256 MB of objects and maps 8 GB of packs.
-#[allow(unsafe_code, reason = "git2 offers these settings only as unsafe functions")]
-fn bound_libgit2() {
-    static BOUND: Once = Once::new();
-    BOUND.call_once(|| {
-        // `Object::has_id` does this several times faster.
-        git2::opts::strict_hash_verification(false);
-        // SAFETY: these set globals that libgit2 reads only while it reads objects, and every
-        // thread passes this `Once` before it opens an object database.
-        let _ = unsafe {
-            git2::opts::set_cache_max_size(4 << 20)
-                .and(git2::opts::set_mwindow_size(4 << 20))
-                .and(git2::opts::set_mwindow_mapped_limit(64 << 20))
-                .and(git2::opts::set_mwindow_file_limit(64))
-        };
-    });
 }
 
 #[cfg(any(test, fuzzing))]

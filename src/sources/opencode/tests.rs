@@ -18,7 +18,7 @@ fn a_folder_with_no_snapshots_comes_back_from_the_calls() {
     assert_eq!(timeline.troubles(), []);
     let actions_of = |prompt: &str| {
         let events =
-            timeline.events.iter().rev().filter(|it| it.prompt.as_ref().unwrap().text == prompt);
+            timeline.events.iter().rev().filter(|it| it.prompt.as_ref().unwrap().text() == prompt);
         Vec::from_iter(events.map(|event| event.action.clone()))
     };
     let removal = Action::Ran("rm read.md catted.txt ranged.txt new.py".into());

@@ -16,7 +16,9 @@ fn backups_edits_and_reads_come_back() {
     sample.assert_recovered();
     let timeline = sample.scan();
     assert_eq!(timeline.troubles(), []);
-    assert!(timeline.events.iter().all(|it| it.prompt.as_ref().unwrap().text == "Tidy the garden"));
+    assert!(
+        timeline.events.iter().all(|it| it.prompt.as_ref().unwrap().text() == "Tidy the garden")
+    );
     let actions = [
         Action::Overwrote(HadRead::All),
         Action::Created,

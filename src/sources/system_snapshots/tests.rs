@@ -88,6 +88,19 @@ fn a_folder_has_lost_what_its_last_listing_before_the_accident_had() {
     assert_eq!(timeline.troubles(), []);
 }
 
+#[test]
+fn a_snapshot_that_is_not_as_it_should_be_costs_only_itself() {
+    let home = TestHome::new();
+    home.write(".snapshots/1/snapshot/app/a.txt", "kept\n");
+    for misplaced in ["2/info.xml", "3/snapshot", "4/snapshot/app/a.txt/.git/HEAD", "5"] {
+        home.write(format!(".snapshots/{misplaced}"), b"\xff\0");
+    }
+    home.write(".stversions/app", "a file where a folder was\n");
+    let timeline = asked_for(&home, "app/a.txt");
+    assert_eq!(timeline.texts_of(&home.path("app/a.txt")), ["kept\n"]);
+    assert_eq!(timeline.versions.len(), 1);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

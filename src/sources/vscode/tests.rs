@@ -68,7 +68,7 @@ fn each_request_changes_a_file_once_between_two_known_texts() {
     let edits: Vec<_> = edits.collect();
     assert_eq!(edits.len(), 2);
     assert_eq!(edits[0].action, Action::Edited);
-    assert_eq!(edits[0].prompt.as_ref().unwrap().text, "tidy up the repo");
+    assert_eq!(edits[0].prompt.as_ref().unwrap().text(), "tidy up the repo");
     assert_ne!(edits[0].prompt, edits[1].prompt);
     let after = |time| {
         let mut versions = timeline.versions_of(&path);

@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use super::known::distinct_paths;
 use super::respell::respell;
 use crate::host::fold_case;
 use crate::timeline::Findings;
 
 /// Gives every path the case that the disk has or, where the file is gone, that another store has.
-pub fn unify_case(findings: &mut Findings) {
-    let respelled = respellings(findings);
+pub fn unify_case(findings: &mut Findings, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let respelled = respellings(findings, &paths);
     if respelled.is_empty() {
-        return;
+        return paths;
     }
-    respell(findings, |path, _| respelled.get(path.as_os_str()).cloned());
+    respell(findings, |path, _| respelled.get(path.as_os_str()).cloned())
 }
 
-fn respellings(findings: &Findings) -> HashMap<OsString, PathBuf> {
+fn respellings(findings: &Findings, paths: &[PathBuf]) -> HashMap<OsString, PathBuf> {
     let mut speller = Speller { findings, folders: HashMap::new(), chosen: HashMap::new() };
-    let caseless = distinct_paths(findings).filter(|path| findings.map.ignores_case(path));
+    let caseless =
+        paths.iter().map(PathBuf::as_path).filter(|path| findings.map.ignores_case(path));
     let spelled = caseless.map(|path| (path, speller.spell(path)));
     spelled.filter(|(path, better)| path != better).map(|(path, it)| (path.into(), it)).collect()
 }

@@ -6,34 +6,33 @@ use std::path::{Path, PathBuf};
 use hashbrown::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 
-use super::known::mentioned;
 use super::respell::respell;
 use crate::disk;
 use crate::timeline::Findings;
 
 /// Some stores count in whole seconds.
-const SLACK: SignedDuration = SignedDuration::from_secs(1);
+const ROUNDING: SignedDuration = SignedDuration::from_secs(1);
 
 /// Follows the links among the folders of each path. A link that was made later than a fact took
 /// the place of the folder that the fact is about, and is not followed.
-pub fn unify_links(findings: &mut Findings) {
-    let links = links(findings);
+pub fn unify_links(findings: &mut Findings, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let links = links(&paths);
     if links.is_empty() {
-        return;
+        return paths;
     }
     respell(findings, |path, time| {
-        let was_there = |(_, made): &&(_, Timestamp)| made.duration_since(time) <= SLACK;
+        let was_there = |(_, made): &&(_, Timestamp)| made.duration_since(time) <= ROUNDING;
         path.ancestors().skip(1).find_map(|folder| {
             let (real, _) = links.get(folder).filter(was_there)?;
             Some(real.join(path.strip_prefix(folder).ok()?))
         })
-    });
+    })
 }
 
 /// The folders that are links, each with where it leads and when it was made.
-fn links(findings: &Findings) -> HashMap<PathBuf, (PathBuf, Timestamp)> {
+fn links(paths: &[PathBuf]) -> HashMap<PathBuf, (PathBuf, Timestamp)> {
     let mut folders: HashSet<&OsStr> = HashSet::new();
-    for path in mentioned(findings).filter(|path| path.is_absolute()) {
+    for path in paths.iter().filter(|path| path.is_absolute()) {
         // Above a folder that has been met, all have.
         let _ = path.ancestors().skip(1).all(|folder| folders.insert(folder.as_os_str()));
     }

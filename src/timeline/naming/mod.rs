@@ -18,9 +18,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-pub(super) use case::unify_case;
 pub use clue::{Clue, KnownPaths, Label, Lead};
-pub(super) use links::unify_links;
 
 use super::{Fidelity, Findings, Name, Seen};
 use crate::content::{Content, Digest};
@@ -30,9 +28,16 @@ const TELLING_SIZE: u64 = 16;
 /// Bytes that more files than this hold are boilerplate.
 const MAX_TWINS: usize = 8;
 
+/// Gives each file one spelling. Returns all the paths that the findings then mention.
+pub(super) fn unify_paths(findings: &mut Findings) -> Vec<PathBuf> {
+    let paths = known::distinct_paths(findings);
+    let paths = links::unify_links(findings, paths);
+    case::unify_case(findings, paths)
+}
+
 /// The lead of each sighting, in order. One that has its own path needs none.
-pub(super) fn follow_clues(findings: &Findings) -> Vec<Lead> {
-    let forms = || known::forms(findings);
+pub(super) fn follow_clues(findings: &Findings, paths: &[PathBuf]) -> Vec<Lead> {
+    let forms = || known::forms(paths, &findings.map);
     let known = KnownPaths::new(&forms);
     // The copies of one file often share their clue.
     let mut followed = HashMap::new();

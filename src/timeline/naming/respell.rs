@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::known::distinct_paths;
 use crate::timeline::{Fact, Findings, Name, Seen, Sighting};
 
-/// `better` is given each path with the time at which it was used.
-pub fn respell(findings: &mut Findings, better: impl Fn(&Path, Timestamp) -> Option<PathBuf>) {
+/// `better` is given each path with the time at which it was used. Returns the paths as they are then.
+pub fn respell(
+    findings: &mut Findings,
+    better: impl Fn(&Path, Timestamp) -> Option<PathBuf>,
+) -> Vec<PathBuf> {
     for seen in &mut findings.seen {
         if let Name::Path(path) = &seen.sighting.name
             && let Some(better) = better(path, seen.sighting.time)
@@ -35,4 +39,5 @@ pub fn respell(findings: &mut Findings, better: impl Fn(&Path, Timestamp) -> Opt
             }
         }
     }
+    distinct_paths(findings)
 }

@@ -165,7 +165,8 @@ fn the_mouse_picks_rows_and_views() {
         app.settle();
         app.screen()
     };
-    assert!(click(10, 7).contains("~/thesis/drafts/02-background.md ·"));
+    let screen = click(10, 7).replace(std::path::MAIN_SEPARATOR, "/");
+    assert!(screen.contains("~/thesis/drafts/02-background.md ·"));
     assert!(click(31, 2).contains("--source claude-transcript"));
 }
 

@@ -34,7 +34,9 @@ pub fn serve(shared: &Shared, requests: &Receiver<Effect>) {
 fn survey(shared: &Shared, watch: &Watch, duration: Duration) -> Survey {
     let (targets, dismissed) = match watch {
         Watch::Place(place) => (Targets::new([place]), &[][..]),
-        Watch::Plan(paths, dismissed) => (Targets::new(paths.iter()), &dismissed[..]),
+        Watch::Plan(paths, sessions, dismissed) => {
+            (Targets::new(paths.iter()).knowing(sessions), &dismissed[..])
+        }
     };
     writers::check(&shared.host, &targets, dismissed, duration)
 }

@@ -72,7 +72,8 @@ impl Session {
         self.process.started
     }
 
-    /// A target that the session has reached from its own folder, by its log or its commands.
+    /// A target that the session has reached from its own folder, by the history, by what it has
+    /// logged since, or by its running commands.
     pub(in crate::writers) fn touched(
         &self,
         host: &Host,
@@ -81,9 +82,9 @@ impl Session {
     ) -> Option<PathBuf> {
         let commands = commands_of(&self.process, processes).into_iter();
         let folders = commands.filter_map(|command| command.cwd.clone());
-        targets.first_met(
-            folders.chain(self.logs.iter().flat_map(|file| log::places(file, &host.home))),
-        )
+        let known = self.logs.iter().flat_map(|file| targets.sessions.of_log(file));
+        let logged = self.logs.iter().flat_map(|file| log::places(file, &host.home));
+        targets.first_met(known.chain(folders).chain(logged))
     }
 }
 

@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::history::SessionPlaces;
 use crate::host::Clock;
 use crate::testing::{Running, TestHome};
 use crate::vault::Rescue;
@@ -102,6 +103,29 @@ fn a_session_blocks_what_it_has_touched_in_another_project() {
 
     assert!(blocks(&home, "other/a \"b\".md") && blocks(&home, "other/drafts/one.md"));
     assert!(!blocks(&home, "other/quoted.md"));
+}
+
+#[test]
+fn a_session_blocks_what_only_the_history_knows_it_to_have_changed() {
+    let (home, id) = (TestHome::new(), "0199aaaa-1111");
+    let _codex = agent(&home, "codex");
+    let file = home.path("other/a.txt");
+    let changes = json!({ file.to_str().unwrap(): { "type": "add", "content": "one\n" } });
+    let item = json!({ "type": "FileChange", "status": "completed", "changes": changes });
+    let records = [
+        ("session_meta", json!({ "id": id, "cwd": home.path("work") })),
+        ("event_msg", json!({ "type": "task_started" })),
+        ("event_msg", json!({ "type": "item_completed", "item": item })),
+    ];
+    let record = |(kind, payload)| json!({ "timestamp": "2026-03-12T10:00:00Z", "type": kind, "payload": payload });
+    write_log(&home, &format!(".codex/sessions/rollout-{id}.jsonl"), &records.map(record));
+
+    let sessions = SessionPlaces::new(&home.scan()).into();
+    let blockers = |target| {
+        let targets = Targets::new([home.path(target)]).knowing(&sessions);
+        check(&home.host(), &targets, &[], Duration::ZERO).blockers.len()
+    };
+    assert_eq!((blockers("other/a.txt"), blockers("other/b.txt")), (1, 0));
 }
 
 #[test]

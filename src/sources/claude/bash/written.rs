@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::shell::{Command, Flow, Options, Runs, Script, Word};
+use crate::shell::{Command, Runs, Script, TextWritten};
 use crate::sources::claude::file_text::FileText;
 use crate::sources::claude::replay::Replay;
 use crate::sources::claude::run::{Ending, Run};
@@ -22,8 +22,7 @@ pub struct Written {
 /// What the command at this place in the script wrote, if it surely did.
 pub fn by(run: &Run, script: &Script, place: usize) -> Option<Written> {
     let command = &script.commands[place];
-    let (file, appends) = destination(command)?;
-    let text = spelled_out(command)?;
+    let TextWritten { file, text, appends } = command.text_written()?;
     let is_about_it =
         |line: &str| [file.spelling(), "cd:", "mkdir:"].iter().any(|word| line.contains(word));
     let is_sure = was_reached(run, script, place) && !run.complaints(script).any(is_about_it);
@@ -47,32 +46,6 @@ impl Written {
             None => FileText::logged(self.text),
         };
         file.change(None, Some(state), time);
-    }
-}
-
-/// The file that receives the command's output, and whether that is added to its end.
-fn destination(command: &Command) -> Option<(Word, bool)> {
-    if command.program()? == "tee" {
-        let options = Options::parse(command.arguments(), "");
-        return Some((options.operands.first()?.clone(), options.has("-a --append")));
-    }
-    let output = command.redirects.iter().rfind(|redirect| redirect.descriptor == 1)?;
-    Some((output.file.clone(), output.flow == Flow::Append))
-}
-
-fn spelled_out(command: &Command) -> Option<String> {
-    let heredoc = command.heredoc.as_ref().filter(|heredoc| heredoc.is_literal);
-    match command.program()? {
-        "cat" if command.arguments().is_empty() => Some(heredoc?.body.clone()),
-        "tee" => Some(heredoc?.body.clone()),
-        "echo" => {
-            let words: Option<Vec<_>> = command.arguments().iter().map(Word::literal).collect();
-            // Shells differ over options and backslashes.
-            let text =
-                Some(words?.join(" ")).filter(|it| !it.starts_with('-') && !it.contains('\\'));
-            Some(text? + "\n")
-        }
-        _ => None,
     }
 }
 

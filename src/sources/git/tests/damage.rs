@@ -38,7 +38,8 @@ fn a_pipe_in_the_place_of_any_of_gits_files_is_no_wait() {
             mkdir -p $(dirname .git/{file}); rm -f .git/{file}; mkfifo .git/{file}"
         ));
         assert_eq!(project.texts("app/a"), ["text\n"], "{file}");
-        assert!(file == "commondir" || !project.timeline.troubles().is_empty(), "{file}");
+        let is_needed = !matches!(file, "commondir" | "objects/pack/multi-pack-index");
+        assert_eq!(!project.timeline.troubles().is_empty(), is_needed, "{file}");
     }
 }
 

@@ -130,3 +130,27 @@ fn bytes_can_be_loaded_after_git_has_repacked_them() {
     project.home.sh("cd app; git gc -q");
     assert_eq!([project.texts("app/a"), project.texts("app/b")], [["text\n"], ["loose\n"]]);
 }
+
+#[test]
+fn every_version_in_a_pack_of_long_delta_chains_is_read() {
+    let project = Project::after(
+        r#"for n in $(seq 400); do
+            text=$(seq $n)
+            printf 'commit refs/heads/main\ncommitter A <a@b> %s +0000\ndata 0\n' $((1700000000 + n))
+            printf 'M 644 inline a\ndata %s\n%s\n' ${#text} "$text"
+        done | git fast-import --quiet"#,
+    );
+    let counts: Vec<_> = project.texts("app/a").iter().map(|it| it.lines().count()).collect();
+    assert_eq!(counts, Vec::from_iter((1..=400).rev()));
+    assert_eq!(project.timeline.troubles(), []);
+}
+
+#[test]
+fn a_small_version_that_builds_on_a_large_one_is_read() {
+    let project = Project::after(
+        "seq 800000 > a; git add a; at 1; git commit -qm long
+        seq 500000 > a; at 2; git commit -qam short; git gc -q",
+    );
+    let counts: Vec<_> = project.texts("app/a").iter().map(|it| it.lines().count()).collect();
+    assert_eq!(counts, [500_000, 800_000]);
+}

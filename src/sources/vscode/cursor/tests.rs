@@ -82,13 +82,11 @@ fn originals_edits_checkpoints_and_commands_are_read_in_order() {
         ("one\ntwo\n", Fidelity::Text),
     ];
     assert_eq!(Vec::from_iter(versions), wanted.map(|(text, it)| (text.to_owned(), it)));
-    let steps = timeline
-        .events
-        .iter()
-        .map(|it| (it.action.clone(), it.prompt.as_ref().unwrap().text.as_str()));
+    let steps =
+        timeline.events.iter().map(|it| (it.action.clone(), it.prompt.as_ref().unwrap().text()));
     assert_eq!(
         Vec::from_iter(steps),
-        [(Action::Ran("rm a.md".into()), "tidy up"), (Action::Edited, "shorten it")]
+        [(Action::Ran("rm a.md".into()), "tidy up".into()), (Action::Edited, "shorten it".into())]
     );
     assert!(timeline.events[0].targets().any(|it| it.covers(&file)));
     assert_eq!(timeline.troubles(), []);

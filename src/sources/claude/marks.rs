@@ -1,0 +1,128 @@
+//! What a search of a record's bytes tells, which is far quicker than parsing it.
+//!
+//! Quotes inside JSON strings are escaped, so a quoted word that such a search finds is part of
+//! the record's structure.
+
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use memchr::memmem::Finder;
+
+/// A record says whose it is within this many bytes of its start.
+const HEAD_LENGTH: usize = 400;
+
+struct Marks {
+    tool_use: Finder<'static>,
+    key_end: Finder<'static>,
+    cwd: Finder<'static>,
+    user: Finder<'static>,
+    assistant: Finder<'static>,
+    /// Of snapshot records, attachments, and commands that the user typed.
+    others: [Finder<'static>; 3],
+}
+
+static MARKS: LazyLock<Marks> = LazyLock::new(|| Marks {
+    tool_use: Finder::new(r#""tool_use"#),
+    key_end: Finder::new(r#"":"#),
+    cwd: Finder::new(r#""cwd""#),
+    user: Finder::new(r#""user""#),
+    assistant: Finder::new(r#""role":"assistant""#),
+    others: [r#""file-history-"#, r#""filename""#, r#""<bash-input>"#].map(Finder::new),
+});
+
+pub enum Sort<'a> {
+    /// The result of the call with this id.
+    Result(&'a str),
+    /// A call, a prompt, a snapshot or an attachment.
+    MayMatter,
+    Talk,
+}
+
+impl<'a> Sort<'a> {
+    pub fn of(record: &'a [u8]) -> Self {
+        if let Some(at) = MARKS.tool_use.find(record) {
+            let id = record[at..].strip_prefix(br#""tool_use_id":"#).and_then(string);
+            return id.map_or(Self::MayMatter, Self::Result);
+        }
+        let is_by = |whose: &Finder| whose.find(&record[..record.len().min(HEAD_LENGTH)]).is_some();
+        let is_marked = || MARKS.others.iter().any(|mark| mark.find(record).is_some());
+        match is_by(&MARKS.user) || (!is_by(&MARKS.assistant) && is_marked()) {
+            true => Self::MayMatter,
+            false => Self::Talk,
+        }
+    }
+}
+
+pub fn has_cwd(record: &[u8]) -> bool {
+    MARKS.cwd.find(record).is_some()
+}
+
+/// A record that holds one result, and does not say that a command changed files.
+#[derive(Default)]
+pub struct LoneResult<'a> {
+    pub is_error: bool,
+    /// How far into the record the outcome starts.
+    pub outcome: Option<usize>,
+    time: Option<&'a str>,
+}
+
+impl<'a> LoneResult<'a> {
+    pub fn of(record: &'a [u8]) -> Option<Self> {
+        let (mut result, mut count) = (Self::default(), 0);
+        for end in MARKS.key_end.find_iter(record) {
+            let start = end + MARKS.key_end.needle().len();
+            let is = |key: &str| record[..end].ends_with(key.as_bytes());
+            match () {
+                () if is("\"bashEditDiff") || is("\"staleReadFileStateHint") => return None,
+                () if is("\"tool_use_id") => count += 1,
+                () if is("\"is_error") => result.is_error = !record[start..].starts_with(b"false"),
+                () if is("\"toolUseResult") => result.outcome = Some(start),
+                () if is("\"timestamp") => result.time = result.time.or(string(&record[start..])),
+                () => {}
+            }
+        }
+        (count == 1).then_some(result)
+    }
+
+    pub fn time(&self) -> Option<Timestamp> {
+        self.time?.parse().ok()
+    }
+}
+
+/// The string that some JSON starts with, up to its first quote.
+fn string(json: &[u8]) -> Option<&str> {
+    let text = json.strip_prefix(b"\"")?;
+    str::from_utf8(&text[..memchr::memchr(b'"', text)?]).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn keys_that_a_result_only_quotes_are_not_taken_for_its_own() {
+        let quoted = r#"{"tool_use_id":"b","is_error":true,"timestamp":"x","bashEditDiff":{}}"#;
+        let record = format!(
+            r#"{{"tool_use_id":"a","content":{0},"is_error":false,"toolUseResult":{{"stdout":{0}}},"timestamp":"2026-03-01T12:00:00Z"}}"#,
+            json!(quoted)
+        );
+        assert!(matches!(Sort::of(record.as_bytes()), Sort::Result("a")));
+        let result = LoneResult::of(record.as_bytes()).unwrap();
+        assert!(!result.is_error);
+        assert_eq!(result.time(), "2026-03-01T12:00:00Z".parse().ok());
+        assert!(record[result.outcome.unwrap()..].starts_with(r#"{"stdout":"#));
+    }
+
+    #[test]
+    fn several_results_and_changed_files_need_the_whole_record() {
+        for record in [
+            r#"{"content":[{"tool_use_id":"a"},{"tool_use_id":"b"}]}"#,
+            r#"{"tool_use_id":"a","toolUseResult":{"bashEditDiff":{}}}"#,
+            r#"{"tool_use_id":"a","toolUseResult":{"staleReadFileStateHint":"a.txt"}}"#,
+        ] {
+            assert!(LoneResult::of(record.as_bytes()).is_none(), "{record}");
+        }
+    }
+}
