@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::Exit;
 use super::context::note;
 use crate::content::LOAD_LIMIT;
-use crate::guard::{Failures, Guard, Installation, Question, Task};
+use crate::guard::{Agent, CLAUDE, Failures, Guard, Installation, Task, agent_named};
 use crate::host::Host;
 use crate::words::{Language, Words, say};
 
@@ -22,23 +22,44 @@ pub fn called_by(args: &[OsString]) -> Option<&[OsString]> {
 
 pub fn run(args: &[OsString], host: &Host) -> Exit {
     let failures = Failures::of(host);
-    if let Some(unknown) = args.iter().find(|arg| *arg != "--plugin") {
-        failures.note(Task::Arguments, unknown.display());
-    }
-    let via = if args.iter().any(|arg| arg == "--plugin") {
-        Installation::Plugin
-    } else {
-        Installation::Settings
-    };
+    let caller = Caller::named_by(args, &failures);
     let crashes = failures.clone();
     panic::set_hook(Box::new(move |crash| crashes.note(Task::Crash, crash)));
-    if let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(|| answer(via, host))) {
+    if let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(|| answer(caller, host))) {
         failures.check(Task::Request, outcome);
     }
     Exit::Done
 }
 
-fn answer(via: Installation, host: &Host) -> io::Result<()> {
+struct Caller {
+    /// Nothing for one that only a later release knows.
+    agent: Option<&'static Agent>,
+    via: Installation,
+}
+
+impl Caller {
+    fn named_by(args: &[OsString], failures: &Failures) -> Self {
+        let mut caller = Self { agent: Some(&CLAUDE), via: Installation::Settings };
+        let mut unknown = Vec::new();
+        let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+        let mut words = args.iter().flat_map(|arg| arg.splitn(2, '='));
+        while let Some(word) = words.next() {
+            match word {
+                "--plugin" => caller.via = Installation::Plugin,
+                "--agent" => {
+                    let id = words.next().unwrap_or(word);
+                    caller.agent = agent_named(id);
+                    unknown.extend(caller.agent.is_none().then_some(id));
+                }
+                _ => unknown.push(word),
+            }
+        }
+        unknown.first().into_iter().for_each(|word| failures.note(Task::Arguments, word));
+        caller
+    }
+}
+
+fn answer(Caller { agent, via }: Caller, host: &Host) -> io::Result<()> {
     let words = Words::new(Language::of_locales(&host.locales), host);
     if io::stdin().is_terminal() {
         note(&say!(words, "guard-hook-by-hand"));
@@ -46,21 +67,14 @@ fn answer(via: Installation, host: &Host) -> io::Result<()> {
     }
     let mut input = Vec::new();
     io::stdin().take(LOAD_LIMIT).read_to_end(&mut input)?;
-    let Some(guard) = Guard::new(&input, host) else { return Ok(()) };
+    let Some(guard) = agent.and_then(|agent| Guard::new(&input, agent, host)) else {
+        return Ok(());
+    };
     let questions = guard.answer(via);
     if questions.is_empty() {
         guard.tidy();
         return Ok(());
     }
-    // No tidying now: Claude Code waits for us to exit, and drops the question if that takes long.
-    let reason = Question::reason(&questions, &words);
-    let mut answer = serde_json::json!({ "hookSpecificOutput": {
-        "hookEventName": "PreToolUse",
-        "permissionDecision": "ask",
-        "permissionDecisionReason": reason,
-    }});
-    if guard.may_go_unasked() {
-        answer["systemMessage"] = reason.into();
-    }
-    writeln!(io::stdout(), "{answer}")
+    // No tidying now: the agent waits for us to exit, and drops the question if that takes long.
+    writeln!(io::stdout(), "{}", guard.ask(&questions, &words))
 }

@@ -75,7 +75,7 @@ enum Command {
     Sources(sources::Args),
     Writers(writers::Args),
     Guard(guard::Args),
-    /// Answer one request from Claude Code on standard input; `guard install` sets this up
+    /// Answer one request from a coding agent on standard input; `guard install` sets this up
     Hook,
     /// Practise on a made-up accident in a temporary folder. Your own files are not touched
     Demo,

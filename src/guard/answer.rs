@@ -1,30 +1,28 @@
 //! What the hook does for each request.
 
+use serde_json::Value;
+
 use super::hook::Guard;
 use super::notes::Installation;
 use super::question::Question;
 use super::request::Call;
-
-/// Folders that Claude Code itself treats as sensitive.
-const SENSITIVE: [&str; 3] = [".git", ".claude", ".vscode"];
+use crate::words::Words;
 
 impl Guard<'_> {
-    /// In bypass mode, Claude Code 2.1.358 runs a command that names one of these whatever we ask.
-    pub fn may_go_unasked(&self) -> bool {
-        let Call::Command(text, _) = &self.request.call else { return false };
-        let mut names = text.split(|c: char| !c.is_alphanumeric() && c != '.');
-        self.request.is_bypassing && names.any(|name| SENSITIVE.contains(&name))
+    /// What to print so that the agent puts these questions to the user.
+    pub fn ask(&self, questions: &[Question], words: &Words) -> Value {
+        (self.agent.ask)(&Question::reason(questions, words), &self.request)
     }
 
     /// Keeps what is about to be destroyed, notes what was done, and says what to ask.
     pub fn answer(&self, via: Installation) -> Vec<Question> {
         match (&self.request.call, self.request.is_done) {
-            (Call::Edit(edit), false) => return self.before_edit(edit, via),
+            (Call::Edits(edits), false) => return self.before_edits(edits, via),
             (Call::Command(text, dialect), false) => {
                 return self.before_command(text, *dialect, via);
             }
             (Call::RemoveWorkTree, false) => return self.before_removing_work_tree(via),
-            (Call::Edit(edit), true) => self.after_edit(edit),
+            (Call::Edits(edits), true) => edits.iter().for_each(|edit| self.after_edit(edit)),
             (Call::Command(text, dialect), true) => self.after_command(text, *dialect),
             (Call::Read(path, lines), true) => self.after_read(path, *lines),
             (Call::Read(..), false) | (Call::RemoveWorkTree, true) => {}

@@ -134,7 +134,7 @@ impl Guard<'_> {
         !file.is_build_output && !self.has_made(&file.path)
     }
 
-    fn deletion(&self, at_risk: &AtRisk, copied: &HashSet<PathBuf>) -> Option<Question> {
+    pub(super) fn deletion(&self, at_risk: &AtRisk, copied: &HashSet<PathBuf>) -> Option<Question> {
         let lost = at_risk.files().filter(|it| it.damage != Damage::Changed && self.is_work(it));
         let files: Vec<_> = lost.map(|file| (file.clone(), copied.contains(&file.path))).collect();
         let is_open_ended = !at_risk.unknown.is_empty() || at_risk.is_cut_short;

@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use super::agents::TIMEOUT_SECONDS;
 use super::at_risk::FileAtRisk;
 use super::{Guard, Task};
 use crate::disk;
 use crate::vault::{BatchWriter, Occasion, Record};
 
-/// Claude Code lets the call run if the hook takes too long, so we stop well before that.
-const LONGEST: Duration = Duration::from_secs(super::setup::TIMEOUT_SECONDS * 2 / 3);
+/// An agent lets the call run if the hook takes too long, so we stop well before that.
+const LONGEST: Duration = Duration::from_secs(TIMEOUT_SECONDS * 2 / 3);
 const MAX_THREADS: usize = 4;
 const FILES_PER_THREAD: usize = 32;
 /// Uncopied files are named in the vault so that their loss shows, up to this many.

@@ -1,18 +1,21 @@
-//! Write, Edit, MultiEdit and NotebookEdit: the copy, the collision and the blind overwrite.
+//! The tools that change files: the copy, the collision and the blind overwrite.
 
+use std::collections::HashSet;
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::at_risk::{Damage, FileAtRisk, WorkTree};
+use super::at_risk::{AtRisk, Damage, FileAtRisk, WorkTree};
+use super::copies::Budget;
 use super::notes::{NameHash, Note};
-use super::question::Changer;
-use super::request::Edit;
-use super::{Guard, Installation, Question, Task, setup};
-use crate::content::Wording;
-use crate::content::{Digest, LOAD_LIMIT};
-use crate::vault::Why;
+use super::question::{Changer, Question};
+use super::request::{Edit, EditKind};
+use super::{Guard, Installation, Task, setup};
+use crate::content::{Digest, LOAD_LIMIT, Wording};
+use crate::shell::{Harm, Place};
+use crate::vault::{Occasion, Why};
 use crate::{disk, text};
 
 /// How long after an edit the user's other hooks may still be formatting the file.
@@ -21,33 +24,74 @@ const FORMATTING: SignedDuration = SignedDuration::from_secs(15);
 const FEW_LINES: usize = 5;
 
 impl Guard<'_> {
-    pub(super) fn before_edit(&self, edit: &Edit, via: Installation) -> Vec<Question> {
-        let metadata = match edit.path.metadata() {
-            Ok(metadata) if metadata.is_file() && self.claim(via) => metadata,
-            Err(error) if disk::is_absent(&error) && edit.is_write => {
+    pub(super) fn before_edits(&self, edits: &[Edit], via: Installation) -> Vec<Question> {
+        if !self.claim(via) {
+            return Vec::new();
+        }
+        let mut budget = self.budget();
+        let copied: HashSet<_> =
+            edits.iter().flat_map(|edit| self.keep_edited(edit, &mut budget)).collect();
+        let (deletes, changes): (Vec<_>, Vec<_>) =
+            edits.iter().partition(|edit| matches!(edit.kind, EditKind::Delete));
+        let changes = changes.into_iter().flat_map(|it| self.doubts(it, copied.contains(&it.path)));
+        self.deletion_by_tool(&deletes, &copied).into_iter().chain(changes).collect()
+    }
+
+    pub(super) fn after_edit(&self, edit: &Edit) {
+        let path = edit.destination();
+        let Ok((digest, _)) = Digest::of_file(path) else { return };
+        self.note_changed(path);
+        self.failures.check(Task::Notes, self.notes.note_edit(path, self.host.now(), digest));
+        if let EditKind::Whole(_) = edit.kind {
+            let key = NameHash::of(path);
+            self.note(if edit.has_created { Note::Made(key) } else { Note::Knows(key) });
+        }
+    }
+
+    /// Gives the files that have a copy. Each edit is an occasion, as it is a step in the log.
+    fn keep_edited(&self, edit: &Edit, budget: &mut Budget) -> Vec<PathBuf> {
+        let mut paths = vec![edit.path.clone(), edit.destination().to_owned()];
+        paths.dedup();
+        let at_risk = |path: &PathBuf| {
+            let metadata =
+                path.symlink_metadata().ok().filter(|it| it.is_file() || it.is_symlink())?;
+            Some(FileAtRisk::new(path.clone(), &metadata, Damage::Changed))
+        };
+        let files: Vec<_> = paths.iter().filter_map(at_risk).collect();
+        let occasion = match edit.kind {
+            EditKind::Whole(_) if !disk::may_exist(&edit.path) => {
                 self.note(Note::Made(NameHash::of(&edit.path)));
                 return Vec::new();
             }
-            _ => return Vec::new(),
+            EditKind::Whole(_) => self.occasion(Why::Overwrite),
+            EditKind::Part => self.occasion(Why::Edit),
+            EditKind::Move(_) => Occasion { changes: paths, ..self.occasion(Why::Edit) },
+            EditKind::Delete => Occasion { removes: paths, ..self.occasion(Why::Edit) },
         };
-        let occasion = self.occasion(if edit.is_write { Why::Overwrite } else { Why::Edit });
-        let file = FileAtRisk::new(edit.path.clone(), &metadata, Damage::Changed);
-        let has_copy = self.copy(&[&file], occasion, self.budget())[0].is_some();
+        let began = Instant::now();
+        let copies = self.copy(&Vec::from_iter(&files), occasion, *budget);
+        budget.time = budget.time.saturating_sub(began.elapsed());
+        budget.bytes = budget.bytes.saturating_sub(copies.iter().flatten().map(|it| it.size).sum());
+        copies.into_iter().filter_map(|record| record?.path).collect()
+    }
 
+    fn deletion_by_tool(&self, deletes: &[&Edit], copied: &HashSet<PathBuf>) -> Option<Question> {
+        let removal = |edit: &&Edit| Harm::Removes {
+            place: Place::Path(edit.path.clone()),
+            recursive: false,
+        };
+        let harms: Vec<_> = deletes.iter().map(removal).collect();
+        self.deletion(&AtRisk::of(&harms, &self.request.cwd, self.host.now()), copied)
+    }
+
+    fn doubts(&self, edit: &Edit, has_copy: bool) -> Vec<Question> {
+        let Some(metadata) = edit.path.metadata().ok().filter(Metadata::is_file) else {
+            return Vec::new();
+        };
         let ask = &self.config.ask;
         let collision = ask.collision.then(|| self.collision(&edit.path, &metadata, has_copy));
         let blind = ask.blind_overwrite.then(|| self.blind_write(edit, has_copy));
         [collision, blind].into_iter().flatten().flatten().collect()
-    }
-
-    pub(super) fn after_edit(&self, edit: &Edit) {
-        let Ok((digest, _)) = Digest::of_file(&edit.path) else { return };
-        self.note_changed(&edit.path);
-        self.failures.check(Task::Notes, self.notes.note_edit(&edit.path, self.host.now(), digest));
-        if edit.is_write {
-            let key = NameHash::of(&edit.path);
-            self.note(if edit.has_created { Note::Made(key) } else { Note::Knows(key) });
-        }
     }
 
     fn collision(&self, path: &Path, metadata: &Metadata, has_copy: bool) -> Option<Question> {
@@ -94,13 +138,13 @@ impl Guard<'_> {
     fn may_be_formatted(&self) -> bool {
         let project =
             self.host.folder_var("CLAUDE_PROJECT_DIR").unwrap_or_else(|| self.request.cwd.clone());
-        let files = setup::Settings::all(self.host, &project);
+        let files = setup::Settings::all(self.agent, self.host, &project);
         let mut hooks = files.iter().flat_map(|file| file.hooks().unwrap_or_default());
-        hooks.any(|hook| !hook.is_ours && hook.event == "PostToolUse" && hook.follows_edits())
+        hooks.any(|hook| !hook.is_ours && hook.follows_edits())
     }
 
     fn blind_write(&self, edit: &Edit, has_copy: bool) -> Option<Question> {
-        let content = edit.content.as_ref().filter(|_| edit.is_write)?;
+        let EditKind::Whole(Some(content)) = &edit.kind else { return None };
         self.blind_overwrite(&edit.path, &edit.spelling, content, has_copy)
     }
 

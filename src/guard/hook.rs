@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
+use super::agents::{Agent, CLAUDE, COPILOT, is_from_copilot};
 use super::failures::{Failures, Task};
 use super::notes::{Installation, NameHash, Note, Notes};
 use super::request::{Call, Request};
+use super::setup::Settings;
 use crate::config::Config;
 use crate::disk;
 use crate::host::Host;
@@ -15,6 +17,7 @@ use crate::vault::{Occasion, Vault, Why};
 /// One run of the hook.
 pub struct Guard<'a> {
     pub(super) host: &'a Host,
+    pub(super) agent: &'static Agent,
     pub(super) request: Request,
     pub(super) config: Config,
     /// False when the settings are broken. The user may have asked us to keep copies for longer.
@@ -29,11 +32,19 @@ pub struct Guard<'a> {
 
 impl<'a> Guard<'a> {
     /// Gives nothing for a request that cannot be read or does not concern us.
-    pub fn new(input: &[u8], host: &'a Host) -> Option<Self> {
+    pub fn new(input: &[u8], agent: &'static Agent, host: &'a Host) -> Option<Self> {
         let failures = Failures::of(host);
-        let request = failures.check(Task::Request, Request::parse(input, host))??;
+        let (input, ..) = encoding_rs::UTF_8.decode(input);
+        let is_borrowed = *agent == CLAUDE && is_from_copilot(&input, host);
+        let agent = if is_borrowed { &COPILOT } else { agent };
+        let request = failures.check(Task::Request, (agent.read)(&input, host))??;
+        // A hook of its own gets the same call.
+        if is_borrowed && Settings::all(agent, host, &host.cwd).iter().any(Settings::has_guard) {
+            return None;
+        }
         let config = failures.check(Task::Config, Config::load(host));
-        let (may_prune, config) = (config.is_some(), config.unwrap_or_default());
+        let (may_prune, mut config) = (config.is_some(), config.unwrap_or_default());
+        config.ask = agent.questions(config.ask);
         let notes = Notes::open(host, request.session.as_deref());
         let vault = Vault::new(host, &config);
         Some(Self {
@@ -41,6 +52,7 @@ impl<'a> Guard<'a> {
             real_data_dir: disk::real(&host.data_dir),
             vault,
             host,
+            agent,
             request,
             config,
             may_prune,
@@ -51,6 +63,7 @@ impl<'a> Guard<'a> {
 
     pub(super) fn occasion(&self, why: Why) -> Occasion {
         Occasion {
+            agent: Some(self.agent.actor.into()),
             session: self.request.session.clone(),
             tool: Some(self.request.tool.clone()),
             command: match &self.request.call {

@@ -1,9 +1,10 @@
-//! The Claude Code hook: a copy before every overwrite or delete, and a question before the
+//! A hook for coding agents: a copy before every overwrite or delete, and a question before the
 //! dangerous ones.
 //!
 //! It stays silent or asks. It never allows and never denies, and whatever goes wrong in it is
 //! noted for `guard status` while the agent carries on.
 
+mod agents;
 mod answer;
 mod append_only;
 mod at_risk;
@@ -25,9 +26,18 @@ mod tests;
 mod uncommitted;
 mod upkeep;
 
+pub use agents::{AGENTS, Agent, CLAUDE, agent_named};
 pub use failures::{Failures, Task};
 pub use hook::Guard;
 pub use notes::{Installation, notes_folder};
-pub use question::Question;
+
+/// Reads the bytes as each agent's request, and as its settings.
 #[cfg(any(test, fuzzing))]
-pub use request::fuzz;
+pub fn fuzz(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let host = crate::host::Host::confined(std::path::Path::new("/nowhere"));
+    for agent in AGENTS {
+        let _ = (agent.read)(&text, &host);
+        let _ = setup::with_hooks(&text, agent, &setup::Launch::by_name(agent));
+    }
+}

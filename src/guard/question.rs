@@ -101,7 +101,7 @@ impl Deletion {
 }
 
 impl Question {
-    /// All the questions about one call, as the one reason that Claude Code shows.
+    /// All the questions about one call, as the one reason that the agent shows.
     pub fn reason(questions: &[Self], words: &Words) -> String {
         let mut lines: Vec<_> = questions
             .iter()

@@ -6,8 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Guard;
+use super::agents::Outcome;
 use super::notes::{NameHash, Note};
-use super::request::{Lines, Outcome};
+use super::request::Lines;
 use crate::content::LOAD_LIMIT;
 use crate::sources::json_lines;
 use crate::{disk, text};

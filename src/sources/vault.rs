@@ -174,10 +174,12 @@ fn report_batch(store: Reporter, vault: &Vault, mut batch: Batch, is_outlived: b
 }
 
 fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> Option<Event> {
+    let agent = occasion.agent.as_deref().unwrap_or("Claude");
     let (actor, action, effect) = match occasion.why {
-        Why::Edit => ("Claude", Action::Edited, Effect::Edits),
-        Why::Overwrite => ("Claude", Action::Overwrote(HadRead::Unknown), Effect::Replaces),
-        Why::Command => ("Claude", Action::Ran(occasion.command.clone()?), Effect::Replaces),
+        Why::Edit if !removes.is_empty() => (agent, Action::Deleted, Effect::Removes),
+        Why::Edit => (agent, Action::Edited, Effect::Edits),
+        Why::Overwrite => (agent, Action::Overwrote(HadRead::Unknown), Effect::Replaces),
+        Why::Command => (agent, Action::Ran(occasion.command.clone()?), Effect::Replaces),
         Why::Replaced => ("unlose", Action::Restored, Effect::Removes),
         Why::Restored => ("unlose", Action::Restored, Effect::Replaces),
         Why::Precaution | Why::Rescued => return None,

@@ -27,13 +27,16 @@ pub struct Batch {
 pub struct Occasion {
     pub time: Timestamp,
     pub why: Why,
+    /// Whose call it was, by its name in a step. The first release guarded Claude alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// The files and folders that the command, or the restore, would remove.
+    /// The files and folders that the call, or the restore, would remove.
     #[serde(default, skip_serializing_if = "Vec::is_empty", with = "stored_path::list")]
     pub removes: Vec<PathBuf>,
     /// Those that it would change. With neither list, it is taken to aim at the files kept.
@@ -44,7 +47,7 @@ pub struct Occasion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Why {
-    /// An agent was about to change part of the file.
+    /// An agent was about to change part of the file, or to move or delete it with a tool.
     Edit,
     /// An agent was about to replace the file as a whole.
     Overwrite,
@@ -102,8 +105,8 @@ pub(super) enum Line {
 
 impl Occasion {
     pub fn new(why: Why, time: Timestamp) -> Self {
-        let (removes, changes) = Default::default();
-        Self { time, why, session: None, tool: None, command: None, removes, changes }
+        let (agent, session, tool, command, removes, changes) = Default::default();
+        Self { time, why, agent, session, tool, command, removes, changes }
     }
 }
 

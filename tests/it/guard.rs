@@ -121,3 +121,103 @@ fn installing_shows_the_change_and_the_status_lists_other_hooks_without_running_
     assert_eq!(json(&home.read(".claude/settings.json")), json(settings));
     assert!(!home.path(".claude/skills").exists());
 }
+
+#[test]
+fn a_dry_run_shows_the_change_and_writes_nothing() {
+    let home = TestHome::new();
+    for agent in ["claude", "copilot", "gemini", "codex"] {
+        let guard = |args: &[&str]| home.guard(&[args, &["--agent", agent]].concat());
+        let shown = guard(&["install", "--dry-run"]);
+        assert!(shown.contains("\"hooks\"") && shown.contains("dry run"), "{shown}");
+        assert!(!home.path(format!(".{agent}")).exists());
+
+        guard(&["install"]);
+        assert!(guard(&["uninstall", "--dry-run"]).contains("This would change"));
+        assert!(guard(&["status"]).starts_with("The guard is installed"));
+        guard(&["uninstall"]);
+        assert!(guard(&["status"]).starts_with("The guard is not installed"));
+    }
+}
+
+#[test]
+fn the_other_agents_in_the_home_are_named_with_the_command_for_each() {
+    let home = TestHome::new();
+    home.write(".codex/sessions/log.jsonl", "");
+    let installed = home.guard(&["install"]);
+    assert!(installed.contains("unlose guard install --agent codex"), "{installed}");
+    assert!(!installed.contains("Copilot") && !home.path(".codex/hooks.json").exists());
+
+    assert!(home.guard(&["install", "--agent", "codex"]).contains("until you approve it"));
+    assert!(home.guard(&["uninstall"]).contains("unlose guard uninstall --agent codex"));
+    let status: Value = serde_json::from_str(&home.guard(&["status", "--json"])).unwrap();
+    assert_eq!((&status["installed"], &status["settings"]), (&json!(false), &json!([])));
+    let file = home.path(".codex").join("hooks.json");
+    assert_eq!(
+        status["other_agents"],
+        json!([{"agent": "codex", "installed": true, "settings": [file]}])
+    );
+    assert!(status["problems"][0].as_str().unwrap().contains("until you approve it"));
+}
+
+#[test]
+fn the_hook_answers_as_its_agent_and_is_silent_for_one_that_it_does_not_know() {
+    let home = TestHome::new();
+    home.write("notes.md", "mine\n");
+    let request =
+        json!({"tool_name": "Bash", "tool_input": {"command": "rm notes.md"}}).to_string();
+    for args in [&["--agent", "codex"][..], &["--agent=codex"]] {
+        assert!(home.hook(args, &request).starts_with(r#"{"systemMessage":"unlose: "#));
+    }
+    assert_eq!(home.hook(&["--agent", "newer"], &request), "");
+    assert!(home.guard(&["status"]).contains("unknown argument: newer"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_agent_that_a_failing_hook_would_block_carries_on_once_unlose_is_gone() {
+    for agent in ["copilot", "gemini"] {
+        let home = TestHome::new();
+        let guard = |action| home.guard(&[action, "--agent", agent, "--json"]);
+        guard("install");
+        let status: Value = serde_json::from_str(&guard("status")).unwrap();
+        let command = status["hooks"][0]["command"].as_str().unwrap();
+        let command = command.replace("/unlose", "/gone/unlose");
+        let output = home.command("bash").args(["-c", &command]).output().unwrap();
+        assert!(output.status.success() && !output.stderr.is_empty(), "{command}");
+    }
+}
+
+/// The samples are the logs and vaults of real runs with the guard on: Copilot CLI 1.0.102, with a
+/// subagent, and Codex 0.177.3. The logs keep only their prompts and tool calls.
+#[test]
+fn a_call_that_the_agents_log_has_too_is_one_step_of_that_agents() {
+    for (sample, actor, actions) in [
+        (
+            "guarded-copilot",
+            "Copilot",
+            &["command", "command", "command", "create", "delete", "edit", "edit"][..],
+        ),
+        ("guarded-codex", "Codex", &["command", "create", "delete", "edit", "edit", "overwrite"]),
+    ] {
+        let home = TestHome::with_sample(sample);
+        let map = format!("/home/dev={}", home.root().display());
+        let listed = home.unlose(&["list", "--steps", "--json", "--map", &map]).output().unwrap();
+        let steps = serde_json::Deserializer::from_slice(&listed.stdout).into_iter::<Value>();
+        let steps: Vec<_> = steps.map(Result::unwrap).collect();
+        for step in &steps {
+            assert_eq!([&step["actor"], &step["prompt"]["text"]], [actor, "tidy"], "{step}");
+        }
+        let mut found: Vec<_> = steps.iter().map(|step| step["action"].as_str().unwrap()).collect();
+        found.sort_unstable();
+        assert_eq!(found, actions);
+    }
+}
+
+#[test]
+fn a_file_that_a_patch_moved_another_onto_is_lost() {
+    let home = TestHome::with_sample("guarded-codex");
+    let map = format!("/home/dev={}", home.root().display());
+    let lost = home.unlose(&["lost", "--all", "--json", "--map", &map]).output().unwrap();
+    let lost = String::from_utf8(lost.stdout).unwrap();
+    assert!(lost.contains("target.md") && !lost.contains(r#"move.md""#), "{lost}");
+}

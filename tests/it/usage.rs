@@ -16,7 +16,7 @@ fn help_is_in_the_chosen_language_wherever_that_is_named() {
         ("--help --lang es", "Códigos de salida"),
         ("--lang=KO -h", "사용법: unlose"),
         ("restore --lang es --help", "Muestra el plan y se detiene"),
-        ("--lang ko help guard install", "이 폴더의 .claude/settings.json"),
+        ("--lang ko help guard install", "이 폴더에 있는 에이전트 설정"),
         ("lost -h --lang es", "en, ko, es"),
     ] {
         let (code, page, _) = ask(&home, line);

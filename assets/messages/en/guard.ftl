@@ -1,4 +1,4 @@
-## Questions that Claude Code shows. $files picks the plural; $count is the same number, set for reading.
+## Questions that the agent shows. $files picks the plural; $count is the same number, set for reading.
 
 guard-deletes = { $files ->
     [one] This would delete 1 file ({ $size }):
@@ -56,20 +56,26 @@ guard-history-partly-copied = The history is too large to copy. { $commits ->
    *[other] Only its newest { $commits } commits have a copy.
 }
 guard-history-uncopied = The history could not be copied, so it may be lost for good.
-guard-hook-by-hand = Claude Code runs this command and sends it a request. To set that up, run `unlose guard install`.
+guard-hook-by-hand = A coding agent runs this command and sends it a request. To set that up, run `unlose guard install`.
 
 ## Setting up
 
-guard-installed = Added the guard to { $file }. It takes effect in new Claude Code sessions.
+guard-installed = Added the guard to { $file }. It takes effect in new { $agent } sessions.
 guard-already-installed = The guard is already in { $file }. Nothing was changed.
 guard-uninstalled = Took the guard out of { $file }. Its copies are still there.
 guard-was-not-installed = The guard is not in { $file }. Nothing was changed.
 guard-skill-installed = Added { $file }, which tells Claude to stop and run unlose after an accident.
 guard-skill-removed = Removed { $file }.
 guard-program-copied = unlose was running from a cache that will be cleared, so the guard uses a copy: { $file }
-guard-hooks-outdated = The installed hooks miss some tools ({ $tools }). Run `unlose guard install` again.
+guard-would-change = This would change { $file }.
+guard-dry-run = Nothing was changed, as this was a dry run.
+guard-cannot-ask = In { $agent } the guard cannot ask you first. It keeps the copies, tells you of a delete, and lets it go ahead.
+guard-needs-approval = { $agent } skips the guard until you approve it: start { $agent } and trust the hooks when it asks, or type /hooks there.
+guard-agent-off = { $agent } is used on this computer and has no guard. To add it: { $command }
+guard-agent-on = { $agent } has the guard. To take it out: { $command }
+guard-hooks-outdated = The installed hooks miss some tools ({ $tools }). Run `{ $install }` again.
 guard-settings-not-json = { $file } is not valid JSON at line { $line }, column { $column }: { $reason }.
-guard-settings-shape = In { $file }, "{ $name }" is not laid out as Claude Code expects.
+guard-settings-shape = In { $file }, "{ $name }" is not laid out as { $agent } expects.
 guard-settings-encoding = { $file } is saved in an encoding other than UTF-8 or UTF-16.
 guard-settings-io = Cannot use { $file }: { $reason }.
 guard-left-alone = It was left as it is. Fix that, then try again.
@@ -78,24 +84,25 @@ guard-left-alone = It was left as it is. Fix that, then try again.
 
 guard-is-on = The guard is installed in { $files }.
 guard-is-plugin = The guard is installed as a plugin.
-guard-is-off = The guard is not installed in Claude Code's settings. Run `unlose guard install` to add it.
+guard-is-off = The guard is not installed in { $agent }'s settings. Run `{ $install }` to add it.
 guard-status-problems = Problems
+guard-status-agents = Other agents
 guard-status-when = When it runs
 guard-status-access = What it touches
 guard-status-vault = The vault
 guard-status-others = Other hooks (listed, not run)
-guard-duty-edit = Before Write, Edit, MultiEdit and NotebookEdit: it copies the file.
+guard-duty-edit = Before a tool edits, overwrites or deletes a file: it copies the file.
 guard-duty-collision = It asks if someone else changed the file in the last { $minutes ->
     [one] minute.
    *[other] { $minutes } minutes.
 }
-guard-duty-blind = It asks if a Write or a redirection would replace much of a file that the session has not read.
-guard-duty-command = Before Bash, PowerShell, Monitor and ExitWorktree: it copies what the command would destroy, or your uncommitted work if it cannot tell.
+guard-duty-blind = It asks if a tool or a redirection would replace much of a file that the session has not read.
+guard-duty-command = Before a command: it copies what the command would destroy, or your uncommitted work if it cannot tell.
 guard-duty-delete = It asks before files are deleted, uncommitted changes are thrown away or git history is destroyed.
 guard-duty-delete-uncopied = It asks before a delete only when something has no copy.
 guard-duty-delete-never = It never asks before a delete.
-guard-duty-after = After those tools and Read: it notes what the session read and changed, and when.
-guard-reads = It reads the request, the files concerned, git's index, Claude Code's settings and transcript, and { $config }.
+guard-duty-after = Afterwards: it notes what the session read and changed, and when.
+guard-reads = It reads the request, the files concerned, git's index, the agent's settings and transcript, and { $config }.
 guard-writes = It writes only to { $vault } and { $notes }.
 guard-no-network = It uses no network, and never runs the command or any part of it.
 guard-vault-empty = It holds nothing yet.
@@ -112,8 +119,8 @@ guard-vault-limits = Copies are kept for { $days ->
    *[other] { $days } days
 }, within { $cap }.
 guard-other-plugin = The plugin { $name }, which may have hooks of its own
-guard-hooks-disabled = { $file } switches all hooks off ("disableAllHooks").
-guard-program-gone = The hook runs `{ $command }`, but that program is not there. Run `unlose guard install` again.
+guard-hooks-disabled = { $file } switches all hooks off ("{ $setting }").
+guard-program-gone = The hook runs `{ $command }`, but that program is not there. Run `{ $install }` again.
 guard-config-broken = { $file } cannot be read, so the defaults apply and nothing is pruned: { $reason }
 guard-config-unknown = { $file } has a setting that does nothing: { $name }
 guard-vault-unreadable = The vault cannot be read: { $reason }

@@ -1,6 +1,6 @@
 ### Spanish, written by a language model. Corrections from native speakers are welcome.
 
-## Questions that Claude Code shows. $files picks the plural; $count is the same number, set for reading.
+## Questions that the agent shows. $files picks the plural; $count is the same number, set for reading.
 
 guard-deletes = { $files ->
     [one] Esto borraría 1 archivo ({ $size }):
@@ -59,20 +59,26 @@ guard-history-partly-copied = El historial es demasiado grande para copiarlo. { 
    *[other] Solo sus { $commits } commits más recientes tienen copia.
 }
 guard-history-uncopied = No se pudo copiar el historial, así que puede perderse para siempre.
-guard-hook-by-hand = Claude Code ejecuta este comando y le envía una solicitud. Para configurarlo, ejecuta `unlose guard install`.
+guard-hook-by-hand = Un agente de programación ejecuta este comando y le envía una solicitud. Para configurarlo, ejecuta `unlose guard install`.
 
 ## Setting up
 
-guard-installed = Se añadió la protección a { $file }. Funcionará en las sesiones nuevas de Claude Code.
+guard-installed = Se añadió la protección a { $file }. Funcionará en las sesiones nuevas de { $agent }.
 guard-already-installed = La protección ya está en { $file }. No se cambió nada.
 guard-uninstalled = Se quitó la protección de { $file }. Sus copias se conservan.
 guard-was-not-installed = La protección no está en { $file }. No se cambió nada.
 guard-skill-installed = Se añadió { $file }, que indica a Claude que se detenga y ejecute unlose tras un accidente.
 guard-skill-removed = Se quitó { $file }.
 guard-program-copied = unlose se ejecutaba desde una caché que se vaciará, así que la protección usa una copia: { $file }
-guard-hooks-outdated = Los hooks instalados no cubren algunas herramientas ({ $tools }). Ejecuta `unlose guard install` de nuevo.
+guard-would-change = Esto cambiaría { $file }.
+guard-dry-run = No se cambió nada, porque era solo una prueba.
+guard-cannot-ask = En { $agent } la protección no puede preguntarte antes. Guarda las copias, te avisa de un borrado y deja que siga adelante.
+guard-needs-approval = { $agent } omite la protección hasta que la apruebes: abre { $agent } y confía en los hooks cuando te lo pregunte, o escribe /hooks allí.
+guard-agent-off = { $agent } se usa en este equipo y no tiene la protección. Para añadirla: { $command }
+guard-agent-on = { $agent } tiene la protección. Para quitarla: { $command }
+guard-hooks-outdated = Los hooks instalados no cubren algunas herramientas ({ $tools }). Ejecuta `{ $install }` de nuevo.
 guard-settings-not-json = { $file } no es JSON válido en la línea { $line }, columna { $column }: { $reason }.
-guard-settings-shape = En { $file }, "{ $name }" no tiene la forma que Claude Code espera.
+guard-settings-shape = En { $file }, "{ $name }" no tiene la forma que { $agent } espera.
 guard-settings-encoding = { $file } está guardado con una codificación que no es UTF-8 ni UTF-16.
 guard-settings-io = No se puede usar { $file }: { $reason }.
 guard-left-alone = Se dejó como estaba. Corrígelo y vuelve a intentarlo.
@@ -81,24 +87,25 @@ guard-left-alone = Se dejó como estaba. Corrígelo y vuelve a intentarlo.
 
 guard-is-on = La protección está instalada en { $files }.
 guard-is-plugin = La protección está instalada como plugin.
-guard-is-off = La protección no está en la configuración de Claude Code. Ejecuta `unlose guard install` para añadirla.
+guard-is-off = La protección no está en la configuración de { $agent }. Ejecuta `{ $install }` para añadirla.
 guard-status-problems = Problemas
+guard-status-agents = Otros agentes
 guard-status-when = Cuándo actúa
 guard-status-access = A qué accede
 guard-status-vault = La bóveda
 guard-status-others = Otros hooks (se muestran, no se ejecutan)
-guard-duty-edit = Antes de Write, Edit, MultiEdit y NotebookEdit: copia el archivo.
+guard-duty-edit = Antes de que una herramienta edite, sobrescriba o borre un archivo: lo copia.
 guard-duty-collision = Pregunta si alguien más cambió el archivo en { $minutes ->
     [one] el último minuto.
    *[other] los últimos { $minutes } minutos.
 }
-guard-duty-blind = Pregunta cuando un Write o una redirección reemplazaría buena parte de un archivo que la sesión no ha leído.
-guard-duty-command = Antes de Bash, PowerShell, Monitor y ExitWorktree: copia lo que el comando destruiría o, si no puede saberlo, tu trabajo sin commit.
+guard-duty-blind = Pregunta cuando una herramienta o una redirección reemplazaría buena parte de un archivo que la sesión no ha leído.
+guard-duty-command = Antes de un comando: copia lo que el comando destruiría o, si no puede saberlo, tu trabajo sin commit.
 guard-duty-delete = Pregunta antes de borrar archivos, descartar cambios sin commit o destruir el historial de git.
 guard-duty-delete-uncopied = Pregunta antes de un borrado solo cuando algo no tiene copia.
 guard-duty-delete-never = Nunca pregunta antes de un borrado.
-guard-duty-after = Después de esas herramientas y de Read: anota qué leyó y cambió la sesión, y cuándo.
-guard-reads = Lee la solicitud, los archivos afectados, el índice de git, la configuración y la conversación de Claude Code, y { $config }.
+guard-duty-after = Después: anota qué leyó y cambió la sesión, y cuándo.
+guard-reads = Lee la solicitud, los archivos afectados, el índice de git, la configuración y la conversación del agente, y { $config }.
 guard-writes = Solo escribe en { $vault } y { $notes }.
 guard-no-network = No usa la red y nunca ejecuta el comando, ni siquiera en parte.
 guard-vault-empty = Todavía está vacía.
@@ -115,8 +122,8 @@ guard-vault-limits = Las copias se conservan { $days ->
    *[other] { $days } días
 }, hasta un total de { $cap }.
 guard-other-plugin = El plugin { $name }, que puede tener sus propios hooks
-guard-hooks-disabled = { $file } desactiva todos los hooks ("disableAllHooks").
-guard-program-gone = El hook ejecuta `{ $command }`, pero ese programa no está ahí. Ejecuta `unlose guard install` de nuevo.
+guard-hooks-disabled = { $file } desactiva todos los hooks ("{ $setting }").
+guard-program-gone = El hook ejecuta `{ $command }`, pero ese programa no está ahí. Ejecuta `{ $install }` de nuevo.
 guard-config-broken = No se puede leer { $file }, así que se usan los valores predeterminados y no se eliminan copias antiguas: { $reason }
 guard-config-unknown = { $file } tiene un ajuste que no hace nada: { $name }
 guard-vault-unreadable = No se puede leer la bóveda: { $reason }

@@ -1,6 +1,6 @@
 ### Korean, written by a language model. Corrections from native speakers are welcome.
 
-## Questions that Claude Code shows
+## Questions that the agent shows
 
 guard-deletes = 실행하면 파일 { $count }개({ $size })가 삭제됩니다:
 guard-deletes-up-to = 실행하면 파일이 최대 { $count }개({ $size }) 삭제될 수 있습니다:
@@ -40,20 +40,26 @@ guard-prunes-history = { $path }에서 어느 브랜치에도 없는 커밋(rese
 guard-history-copied = 기록의 사본을 만들어 두었습니다. 되찾으려면 다음을 실행하세요: `unlose restore { $path }`
 guard-history-partly-copied = 기록이 너무 커서 모두 복사하지 못했습니다. 최근 커밋 { $commits }개만 사본이 있습니다.
 guard-history-uncopied = 기록을 복사하지 못했으므로 영영 잃을 수 있습니다.
-guard-hook-by-hand = 이 명령은 Claude Code가 실행해 요청을 보내는 용도입니다. 설정하려면 `unlose guard install` 명령을 실행하세요.
+guard-hook-by-hand = 이 명령은 코딩 에이전트가 실행해 요청을 보내는 용도입니다. 설정하려면 `unlose guard install` 명령을 실행하세요.
 
 ## Setting up
 
-guard-installed = { $file }에 보호 기능을 추가했습니다. 새 Claude Code 세션부터 적용됩니다.
+guard-installed = { $file }에 보호 기능을 추가했습니다. 새 { $agent } 세션부터 적용됩니다.
 guard-already-installed = { $file }에 이미 보호 기능이 있습니다. 아무것도 바꾸지 않았습니다.
 guard-uninstalled = { $file }에서 보호 기능을 제거했습니다. 보관한 사본은 그대로 있습니다.
 guard-was-not-installed = { $file }에 보호 기능이 없습니다. 아무것도 바꾸지 않았습니다.
 guard-skill-installed = 사고가 나면 멈추고 unlose를 실행하라고 Claude에게 알려 주는 파일을 추가했습니다: { $file }
 guard-skill-removed = 파일을 제거했습니다: { $file }
 guard-program-copied = unlose가 곧 비워질 캐시에서 실행되고 있어서 보호 기능은 복사본을 사용합니다: { $file }
-guard-hooks-outdated = 설치된 훅이 일부 도구({ $tools })를 다루지 않습니다. `unlose guard install` 명령을 다시 실행하세요.
+guard-would-change = 바뀔 파일: { $file }
+guard-dry-run = 미리 보기이므로 아무것도 바꾸지 않았습니다.
+guard-cannot-ask = { $agent }에서는 보호 기능이 먼저 물어볼 수 없습니다. 사본을 남기고 삭제를 알린 뒤 그대로 진행되게 둡니다.
+guard-needs-approval = { $agent }에서는 승인하기 전까지 보호 기능이 실행되지 않습니다. { $agent } 실행 후 훅을 신뢰할지 물으면 승인하거나, 거기서 /hooks 명령을 입력하세요.
+guard-agent-off = 이 컴퓨터에서 쓰는 { $agent }에는 보호 기능이 없습니다. 추가하려면: { $command }
+guard-agent-on = { $agent }에는 보호 기능이 있습니다. 제거하려면: { $command }
+guard-hooks-outdated = 설치된 훅이 일부 도구({ $tools })를 다루지 않습니다. `{ $install }` 명령을 다시 실행하세요.
 guard-settings-not-json = { $file } 파일의 { $line }행 { $column }열이 올바른 JSON이 아닙니다: { $reason }.
-guard-settings-shape = { $file } 파일의 "{ $name }" 항목이 Claude Code의 형식에 맞지 않습니다.
+guard-settings-shape = { $file } 파일의 "{ $name }" 항목이 { $agent }의 형식에 맞지 않습니다.
 guard-settings-encoding = { $file } 파일이 UTF-8이나 UTF-16이 아닌 인코딩으로 저장되어 있습니다.
 guard-settings-io = { $file } 파일을 사용할 수 없습니다: { $reason }.
 guard-left-alone = 파일은 그대로 두었습니다. 문제를 고친 뒤 다시 시도하세요.
@@ -62,21 +68,22 @@ guard-left-alone = 파일은 그대로 두었습니다. 문제를 고친 뒤 다
 
 guard-is-on = 보호 기능이 { $files }에 설치되어 있습니다.
 guard-is-plugin = 보호 기능이 플러그인으로 설치되어 있습니다.
-guard-is-off = Claude Code 설정에 보호 기능이 없습니다. 추가하려면 `unlose guard install` 명령을 실행하세요.
+guard-is-off = { $agent } 설정에 보호 기능이 없습니다. 추가하려면 `{ $install }` 명령을 실행하세요.
 guard-status-problems = 문제
+guard-status-agents = 다른 에이전트
 guard-status-when = 실행되는 때
 guard-status-access = 접근하는 곳
 guard-status-vault = 보관함
 guard-status-others = 다른 훅(나열만 하고 실행하지 않음)
-guard-duty-edit = Write, Edit, MultiEdit, NotebookEdit 전: 파일의 사본을 만듭니다.
+guard-duty-edit = 도구가 파일을 고치거나 덮어쓰거나 삭제하기 전: 파일의 사본을 만듭니다.
 guard-duty-collision = 최근 { $minutes }분 안에 다른 곳에서 파일을 바꿨다면 먼저 물어봅니다.
-guard-duty-blind = 세션이 읽지 않은 파일을 Write나 리디렉션이 상당 부분 바꾸려 하면 먼저 물어봅니다.
-guard-duty-command = Bash, PowerShell, Monitor, ExitWorktree 전: 명령이 없앨 파일의 사본을 만듭니다. 무엇을 없앨지 알 수 없으면 커밋하지 않은 작업의 사본을 만듭니다.
+guard-duty-blind = 세션이 읽지 않은 파일을 도구나 리디렉션이 상당 부분 바꾸려 하면 먼저 물어봅니다.
+guard-duty-command = 명령 실행 전: 명령이 없앨 파일의 사본을 만듭니다. 무엇을 없앨지 알 수 없으면 커밋하지 않은 작업의 사본을 만듭니다.
 guard-duty-delete = 파일을 삭제하거나, 커밋하지 않은 변경을 버리거나, git 기록을 없애기 전에 먼저 물어봅니다.
 guard-duty-delete-uncopied = 사본이 없는 파일이 있을 때만 삭제 전에 물어봅니다.
 guard-duty-delete-never = 삭제 전에 물어보지 않습니다.
-guard-duty-after = 위 도구와 Read 후: 세션이 언제 무엇을 읽고 바꿨는지 기록합니다.
-guard-reads = 요청, 관련 파일, git 인덱스, Claude Code의 설정과 대화 기록, { $config } 파일을 읽습니다.
+guard-duty-after = 실행 후: 세션이 언제 무엇을 읽고 바꿨는지 기록합니다.
+guard-reads = 요청, 관련 파일, git 인덱스, 에이전트의 설정과 대화 기록, { $config } 파일을 읽습니다.
 guard-writes = { $vault } 및 { $notes }에만 기록합니다.
 guard-no-network = 네트워크를 사용하지 않으며, 명령은 일부라도 실행하지 않습니다.
 guard-vault-empty = 아직 비어 있습니다.
@@ -84,8 +91,8 @@ guard-vault-unknown = 접근할 수 없는 동안에는 무엇이 들어 있는�
 guard-vault-holds = 파일 { $files }개의 사본 { $copies }개({ $size })가 있습니다. 가장 오래된 것은 { $oldest }의 사본입니다.
 guard-vault-limits = 사본은 { $cap } 한도 안에서 { $days }일 동안 보관합니다.
 guard-other-plugin = { $name } 플러그인(자체 훅이 있을 수 있음)
-guard-hooks-disabled = { $file } 파일에서 모든 훅을 꺼 두었습니다("disableAllHooks").
-guard-program-gone = 훅이 `{ $command }` 명령을 실행하는데 그 프로그램이 없습니다. `unlose guard install` 명령을 다시 실행하세요.
+guard-hooks-disabled = { $file } 파일에서 모든 훅을 꺼 두었습니다("{ $setting }").
+guard-program-gone = 훅이 `{ $command }` 명령을 실행하는데 그 프로그램이 없습니다. `{ $install }` 명령을 다시 실행하세요.
 guard-config-broken = { $file } 파일을 읽을 수 없어 기본값을 쓰며, 오래된 사본도 정리하지 않습니다: { $reason }
 guard-config-unknown = { $file } 파일에 효과가 없는 설정이 있습니다: { $name }
 guard-vault-unreadable = 보관함을 읽을 수 없습니다: { $reason }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::setup::{Choice, Setup, trouble};
 use crate::cli::context::print_json;
 use crate::cli::listing::stdout;
 use crate::cli::{Context, Exit, Failure};
@@ -10,106 +11,168 @@ use crate::guard::setup::{self, Change, Launch, Settings, SettingsError, Skill};
 use crate::text;
 use crate::words::{Words, say};
 
-pub fn install(settings: &Settings, is_shared: bool, context: &Context) -> Result<Exit, Failure> {
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// Use the agent's settings in this folder instead of your own
+    #[arg(long)]
+    project: bool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+/// What installing or uninstalling changes.
+struct Plan {
+    settings: Settings,
+    change: Change,
+    /// If that is to be written or removed.
+    skill: Option<Skill>,
+}
+
+pub fn install(args: &Args, context: &Context) -> Result<Exit, Failure> {
     let Context { host, words, .. } = context;
-    let program = std::env::current_exe()?;
-    let copy = setup::lasting_copy(&program, host).map_err(failed(&host.data_dir, words))?;
-    let launch = Launch::of(copy.as_ref().unwrap_or(&program), host, is_shared);
-    let change = settings.install(&launch).map_err(left_alone(settings, words))?;
-    let skill = Skill::beside(settings);
-    let has_new_skill = skill.install(&launch).map_err(failed(&skill.0, words))?;
-
-    let file = words.path(&settings.0);
-    let lines = [
-        Some(match (change.before != change.after, has_new_skill) {
-            (false, false) => say!(words, "guard-already-installed", file = file),
-            (false, true) => say!(words, "guard-is-on", files = file),
-            (true, _) => say!(words, "guard-installed", file = file),
-        }),
-        has_new_skill.then(|| say!(words, "guard-skill-installed", file = words.path(&skill.0))),
-        copy.map(|copy| say!(words, "guard-program-copied", file = words.path(&copy))),
-    ];
-    report(settings, &change, has_new_skill, &lines, context)
-}
-
-pub fn uninstall(settings: &Settings, context: &Context) -> Result<Exit, Failure> {
-    let (words, skill) = (&context.words, Skill::beside(settings));
-    let change = settings.uninstall().map_err(left_alone(settings, words))?;
-    let had_skill = skill.uninstall().map_err(failed(&skill.0, words))?;
-
-    let file = words.path(&settings.0);
-    let lines = [
-        match change.before != change.after {
-            true => Some(say!(words, "guard-uninstalled", file = file)),
-            false => (!had_skill).then(|| say!(words, "guard-was-not-installed", file = file)),
-        },
-        had_skill.then(|| say!(words, "guard-skill-removed", file = words.path(&skill.0))),
-    ];
-    report(settings, &change, had_skill, &lines, context)
-}
-
-fn report(
-    settings: &Settings,
-    change: &Change,
-    has_changed_skill: bool,
-    lines: &[Option<String>],
-    context: &Context,
-) -> Result<Exit, Failure> {
-    let mut out = stdout();
-    if context.json {
-        let changed = change.before != change.after || has_changed_skill;
-        print_json(
-            &mut out,
-            &serde_json::json!({ "path": settings.0.to_string_lossy(), "changed": changed }),
-        )?;
-    } else {
-        write!(out, "{}", text::printable_lines(&changed_lines(change)))?;
-        lines.iter().flatten().try_for_each(|line| writeln!(out, "{line}"))?;
+    let (agent, program) = (args.choice.agent(), std::env::current_exe()?);
+    let copy = setup::lasting_place(&program, host);
+    let launch = Launch::of(copy.as_ref().unwrap_or(&program), agent, host, args.project);
+    let settings = args.settings(context);
+    let plan = Plan::new(settings, |it| it.with_guard(&launch), |it| it.is_due(&launch), words)?;
+    if args.dry_run {
+        return plan.preview(context);
     }
-    out.flush()?;
-    Ok(Exit::Done)
+    if let Some(copy) = &copy {
+        setup::copy_program(&program, copy).map_err(failed(&host.data_dir, words))?;
+    }
+    plan.carry_out(|skill| skill.install(&launch), words)?;
+
+    let (file, name) = (words.path(&plan.settings.file), agent.program);
+    let lines = [
+        Some(match (plan.changes_settings(), &plan.skill) {
+            (false, None) => say!(words, "guard-already-installed", file = file),
+            (false, Some(_)) => say!(words, "guard-is-on", files = file),
+            (true, _) => say!(words, "guard-installed", file = file, agent = name),
+        }),
+        plan.skill
+            .as_ref()
+            .map(|it| say!(words, "guard-skill-installed", file = words.path(&it.0))),
+        copy.map(|copy| say!(words, "guard-program-copied", file = words.path(&copy))),
+        (!agent.can_ask).then(|| say!(words, "guard-cannot-ask", agent = name)),
+        // A hook that has changed needs a new approval.
+        (plan.changes_settings() && agent.is_approved.is_some()
+            || plan.settings.awaits_approval(host))
+        .then(|| say!(words, "guard-needs-approval", agent = name)),
+    ];
+    let unguarded = Setup::of_others(agent, context).into_iter().filter(|it| !it.is_installed());
+    plan.report(lines.into_iter().flatten().chain(unguarded.map(|it| it.summary(words))), context)
+}
+
+pub fn uninstall(args: &Args, context: &Context) -> Result<Exit, Failure> {
+    let (words, agent, settings) = (&context.words, args.choice.agent(), args.settings(context));
+    let plan = Plan::new(settings, Settings::without_guard, Skill::is_ours, words)?;
+    if args.dry_run {
+        return plan.preview(context);
+    }
+    plan.carry_out(Skill::uninstall, words)?;
+
+    let file = words.path(&plan.settings.file);
+    let lines = [
+        match (plan.changes_settings(), &plan.skill) {
+            (true, _) => Some(say!(words, "guard-uninstalled", file = file)),
+            (false, None) => Some(say!(words, "guard-was-not-installed", file = file)),
+            (false, Some(_)) => None,
+        },
+        plan.skill.as_ref().map(|it| say!(words, "guard-skill-removed", file = words.path(&it.0))),
+    ];
+    let guarded = Setup::of_others(agent, context).into_iter().filter(Setup::is_installed);
+    plan.report(lines.into_iter().flatten().chain(guarded.map(|it| it.summary(words))), context)
+}
+
+impl Args {
+    fn settings(&self, context: &Context) -> Settings {
+        let agent = self.choice.agent();
+        match self.project {
+            true => Settings::of_project(agent, &context.host.cwd),
+            false => Settings::of_user(agent, &context.host),
+        }
+    }
+}
+
+impl Plan {
+    fn new(
+        settings: Settings,
+        change: impl FnOnce(&Settings) -> Result<Change, SettingsError>,
+        changes_skill: impl FnOnce(&Skill) -> io::Result<bool>,
+        words: &Words,
+    ) -> Result<Self, Failure> {
+        let change = change(&settings).map_err(left_alone(&settings, words))?;
+        let skill = match Skill::beside(&settings) {
+            Some(skill) if changes_skill(&skill).map_err(failed(&skill.0, words))? => Some(skill),
+            _ => None,
+        };
+        Ok(Self { settings, change, skill })
+    }
+
+    fn changes_settings(&self) -> bool {
+        self.change.before != self.change.after
+    }
+
+    fn carry_out(
+        &self,
+        change_skill: impl Fn(&Skill) -> io::Result<()>,
+        words: &Words,
+    ) -> Result<(), Failure> {
+        self.settings.save(&self.change).map_err(left_alone(&self.settings, words))?;
+        self.skill.iter().try_for_each(|it| change_skill(it).map_err(failed(&it.0, words)))
+    }
+
+    fn preview(&self, context: &Context) -> Result<Exit, Failure> {
+        let words = &context.words;
+        let files = self.changes_settings().then_some(&self.settings.file).into_iter();
+        let files = files.chain(self.skill.as_ref().map(|skill| &skill.0));
+        let lines = files.map(|file| say!(words, "guard-would-change", file = words.path(file)));
+        self.report(lines.chain([say!(words, "guard-dry-run")]), context)
+    }
+
+    fn report(
+        &self,
+        mut lines: impl Iterator<Item = String>,
+        context: &Context,
+    ) -> Result<Exit, Failure> {
+        let mut out = stdout();
+        if context.json {
+            let path = self.settings.file.to_string_lossy();
+            let changed = self.changes_settings() || self.skill.is_some();
+            print_json(&mut out, &serde_json::json!({ "path": path, "changed": changed }))?;
+        } else {
+            write!(out, "{}", text::printable_lines(&changed_lines(&self.change)))?;
+            lines.try_for_each(|line| writeln!(out, "{line}"))?;
+        }
+        out.flush()?;
+        Ok(Exit::Done)
+    }
 }
 
 fn left_alone(settings: &Settings, words: &Words) -> impl Fn(SettingsError) -> Failure {
     move |error| {
-        let trouble = trouble(&settings.0, &error, words);
+        let trouble = trouble(settings, &error, words);
         Failure::error(format!("{trouble} {}", say!(words, "guard-left-alone")))
     }
 }
 
 fn failed(file: &Path, words: &Words) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::error(trouble(file, &error.into(), words))
+    move |error| {
+        let (file, reason) = (words.path(file), error.to_string());
+        Failure::error(say!(words, "guard-settings-io", file = file, reason = reason))
+    }
 }
 
 /// Without the lines around them, as settings may hold keys.
-fn changed_lines(Change { before, after }: &Change) -> String {
+fn changed_lines(Change { before, after, .. }: &Change) -> String {
     let diff = similar::TextDiff::configure()
         .timeout(std::time::Duration::from_secs(1))
         .diff_lines(before, after);
     let changes =
         diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal);
     changes.map(|change| format!("{} {}\n", change.tag(), change.value().trim_end())).collect()
-}
-
-pub fn trouble(file: &Path, error: &SettingsError, words: &Words) -> String {
-    let file = words.path(file);
-    match error {
-        SettingsError::NotJson { line, column, reason } => {
-            say!(
-                words,
-                "guard-settings-not-json",
-                file = file,
-                line = *line,
-                column = *column,
-                reason = reason
-            )
-        }
-        SettingsError::WrongShape(name) => {
-            say!(words, "guard-settings-shape", file = file, name = name)
-        }
-        SettingsError::WrongEncoding => say!(words, "guard-settings-encoding", file = file),
-        SettingsError::Io(error) => {
-            say!(words, "guard-settings-io", file = file, reason = error.to_string())
-        }
-    }
 }

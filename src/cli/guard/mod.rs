@@ -1,12 +1,13 @@
 //! `unlose guard`: setting the hooks up, and seeing how they do.
 
 mod install;
+mod setup;
 mod status;
 
 use super::{Context, Exit, Failure};
-use crate::guard::setup::Settings;
+use crate::guard::CLAUDE;
 
-/// Have Claude Code keep a copy before it overwrites or deletes, and ask before the dangerous cases
+/// Have a coding agent keep a copy before it overwrites or deletes, and ask before the dangerous cases
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -15,29 +16,19 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Add our hooks to Claude Code's settings, leaving the rest of the file as it is
-    Install(Scope),
+    /// Add our hooks to the agent's settings, leaving the rest of the file as it is
+    Install(install::Args),
     /// Take our hooks out again; the copies stay
-    Uninstall(Scope),
+    Uninstall(install::Args),
     /// Show what the hooks do, what has gone wrong, and what the vault holds
-    Status,
-}
-
-#[derive(clap::Args)]
-struct Scope {
-    /// Use this folder's .claude/settings.json instead of your own settings
-    #[arg(long)]
-    project: bool,
+    Status(setup::Choice),
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
-    let settings = |Scope { project }: &Scope| match project {
-        true => Settings::of_project(&context.host.cwd),
-        false => Settings::of_user(&context.host),
-    };
     match args.action {
-        Some(Action::Install(scope)) => install::install(&settings(&scope), scope.project, context),
-        Some(Action::Uninstall(scope)) => install::uninstall(&settings(&scope), context),
-        Some(Action::Status) | None => status::run(context),
+        Some(Action::Install(args)) => install::install(&args, context),
+        Some(Action::Uninstall(args)) => install::uninstall(&args, context),
+        Some(Action::Status(choice)) => status::run(choice.agent(), context),
+        None => status::run(&CLAUDE, context),
     }
 }

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::install::trouble;
+use serde_json::json;
+
+use super::setup::{Setup, command};
 use crate::cli::context::print_json;
 use crate::cli::listing::stdout;
 use crate::cli::{Context, Exit, Failure};
 use crate::config::{AskDelete, Config};
-use crate::guard::setup::{self, Hook, Settings};
-use crate::guard::{self, Failures, Task};
+use crate::guard::{self, Agent, Failures, Task};
 use crate::text;
 use crate::vault::{Usage, Vault, VaultError};
 use crate::words::{Words, say};
@@ -20,19 +21,20 @@ struct Status<'a> {
     config: Config,
     vault: Vault,
     usage: Usage,
-    hooks: Vec<(Settings, Hook)>,
-    plugins: Vec<String>,
+    setup: Setup,
+    other_agents: Vec<Setup>,
     problems: Vec<String>,
 }
 
-pub fn run(context: &Context) -> Result<Exit, Failure> {
-    let (status, words, mut out) = (Status::read(context), &context.words, stdout());
+pub fn run(agent: &'static Agent, context: &Context) -> Result<Exit, Failure> {
+    let (status, words, mut out) = (Status::read(agent, context), &context.words, stdout());
     if context.json {
         print_json(&mut out, &status.json())?;
     } else {
         writeln!(out, "{}", status.headline())?;
         let sections = [
             (say!(words, "guard-status-problems"), status.problems.clone()),
+            (say!(words, "guard-status-agents"), status.other_agents()),
             (say!(words, "guard-status-when"), status.duties()),
             (say!(words, "guard-status-access"), status.access()),
             (say!(words, "guard-status-vault"), status.vault()),
@@ -47,28 +49,11 @@ pub fn run(context: &Context) -> Result<Exit, Failure> {
 }
 
 impl<'a> Status<'a> {
-    fn read(context: &'a Context) -> Self {
+    fn read(agent: &'static Agent, context: &'a Context) -> Self {
         let Context { host, words, .. } = context;
-        let (mut hooks, mut plugins, mut problems) = (Vec::new(), Vec::new(), Vec::new());
-        for settings in Settings::all(host, &host.cwd) {
-            match settings.hooks() {
-                Ok(found) => hooks.extend(found.into_iter().map(|hook| (settings.clone(), hook))),
-                Err(error) => problems.push(trouble(&settings.0, &error, words)),
-            }
-            if settings.disables_hooks() {
-                problems.push(say!(words, "guard-hooks-disabled", file = words.path(&settings.0)));
-            }
-            plugins.extend(settings.plugins());
-        }
-        let stale = hooks.iter().find(|(_, hook)| hook.is_ours && hook.program(host).is_none());
-        problems.extend(
-            stale.map(|(_, hook)| say!(words, "guard-program-gone", command = &hook.command)),
-        );
-        let ours: Vec<_> = hooks.iter().map(|(_, hook)| hook).filter(|it| it.is_ours).collect();
-        let unguarded = setup::unguarded_tools(&ours);
-        if !ours.is_empty() && !unguarded.is_empty() {
-            problems.push(say!(words, "guard-hooks-outdated", tools = unguarded.join(", ")));
-        }
+        let (setup, other_agents) = (Setup::of(agent, context), Setup::of_others(agent, context));
+        let setups = [&setup].into_iter().chain(other_agents.iter().filter(|it| it.is_installed()));
+        let mut problems: Vec<_> = setups.flat_map(|setup| setup.problems.clone()).collect();
 
         let file = words.path(&Config::file(host));
         let config = Config::load(host).unwrap_or_else(|error| {
@@ -104,31 +89,29 @@ impl<'a> Status<'a> {
                 .iter()
                 .map(|it| failure(it.task, &words.when(it.time, host.now()), &it.reason, words)),
         );
-        Self { context, words, config, vault, usage, hooks, plugins, problems }
-    }
-
-    fn installed_in(&self) -> Vec<&Path> {
-        let ours = self.hooks.iter().filter(|(_, hook)| hook.is_ours);
-        let mut files: Vec<_> = ours.map(|(settings, _)| settings.0.as_path()).collect();
-        files.dedup();
-        files
-    }
-
-    fn has_plugin(&self) -> bool {
-        self.plugins.iter().any(|name| name.split('@').next() == Some("unlose"))
+        Self { context, words, config, vault, usage, setup, other_agents, problems }
     }
 
     fn headline(&self) -> String {
-        let files: Vec<_> = self.installed_in().iter().map(|file| self.words.path(file)).collect();
+        let (words, agent) = (self.words, self.setup.agent);
+        let files: Vec<_> = self.setup.files().iter().map(|file| words.path(file)).collect();
         match files[..] {
-            [] if self.has_plugin() => say!(self.words, "guard-is-plugin"),
-            [] => say!(self.words, "guard-is-off"),
-            _ => say!(self.words, "guard-is-on", files = files.join(", ")),
+            [] if self.setup.has_plugin() => say!(words, "guard-is-plugin"),
+            [] => {
+                let install = command("install", agent);
+                say!(words, "guard-is-off", agent = agent.program, install = install)
+            }
+            _ => say!(words, "guard-is-on", files = files.join(", ")),
         }
     }
 
+    fn other_agents(&self) -> Vec<String> {
+        self.other_agents.iter().map(|other| other.summary(self.words)).collect()
+    }
+
     fn duties(&self) -> Vec<String> {
-        let (words, ask) = (self.words, &self.config.ask);
+        let (words, agent) = (self.words, self.setup.agent);
+        let ask = agent.questions(self.config.ask.clone());
         let minutes = self.config.guard.collision_minutes;
         let duties = [
             Some(say!(words, "guard-duty-edit")),
@@ -136,6 +119,9 @@ impl<'a> Status<'a> {
             ask.blind_overwrite.then(|| say!(words, "guard-duty-blind")),
             Some(say!(words, "guard-duty-command")),
             Some(match ask.delete {
+                AskDelete::Always | AskDelete::WhenUncopied if !agent.can_ask => {
+                    say!(words, "guard-cannot-ask", agent = agent.program)
+                }
                 AskDelete::Always => say!(words, "guard-duty-delete"),
                 AskDelete::WhenUncopied => say!(words, "guard-duty-delete-uncopied"),
                 AskDelete::Never => say!(words, "guard-duty-delete-never"),
@@ -188,27 +174,28 @@ impl<'a> Status<'a> {
     }
 
     fn others(&self) -> Vec<String> {
-        let hooks = self.hooks.iter().filter(|(_, hook)| !hook.is_ours).map(|(settings, hook)| {
+        let hooks = self.setup.hooks.iter().filter(|(_, hook)| !hook.is_ours);
+        let hooks = hooks.map(|(settings, hook)| {
             let tools = hook.matcher.as_ref().map(|tools| format!(" {tools}")).unwrap_or_default();
             let line = format!("{}{tools}: {}", hook.event, hook.command);
-            format!("{} ({})", text::printable(&line), self.words.path(&settings.0))
+            format!("{} ({})", text::printable(&line), self.words.path(&settings.file))
         });
-        let plugins =
-            self.plugins.iter().map(|name| say!(self.words, "guard-other-plugin", name = name));
+        let plugins = self
+            .setup
+            .plugins
+            .iter()
+            .map(|name| say!(self.words, "guard-other-plugin", name = name));
         hooks.chain(plugins).collect()
     }
 
     fn json(&self) -> serde_json::Value {
         let Usage { copies, files, bytes, oldest } = self.usage;
-        let settings: Vec<_> =
-            self.installed_in().iter().map(|file| file.to_string_lossy()).collect();
-        serde_json::json!({
-            "installed": !settings.is_empty() || self.has_plugin(),
-            "settings": settings,
-            "hooks": Vec::from_iter(self.hooks.iter().map(|(_, hook)| hook)),
-            "vault": { "path": self.vault.root().to_string_lossy(), "copies": copies, "files": files, "size": bytes, "oldest": oldest },
-            "problems": self.problems,
-        })
+        let mut status = self.setup.json();
+        status["hooks"] = json!(Vec::from_iter(self.setup.hooks.iter().map(|(_, hook)| hook)));
+        status["vault"] = json!({ "path": self.vault.root().to_string_lossy(), "copies": copies, "files": files, "size": bytes, "oldest": oldest });
+        status["problems"] = json!(self.problems);
+        status["other_agents"] = self.other_agents.iter().map(Setup::json).collect();
+        status
     }
 }
 

@@ -1,22 +1,15 @@
 //! Hooks as the settings name them, and the ones that we need.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::program::{self, Launch};
+use crate::guard::agents::{Agent, Position};
 use crate::host::Host;
-use crate::shell::{self, Surroundings};
-
-pub const TIMEOUT_SECONDS: u64 = 60;
-
-/// Each event that we hook, with its tools. The plugin's `hooks.json` says the same.
-pub(super) const EVENTS: [(&str, &str); 3] = [
-    ("PreToolUse", "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|ExitWorktree"),
-    ("PostToolUse", "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Read"),
-    ("PostToolUseFailure", "Bash|PowerShell"),
-];
+use crate::shell::{self, Script, Surroundings};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Hook {
@@ -26,19 +19,24 @@ pub struct Hook {
     pub command: String,
     #[serde(rename = "ours")]
     pub is_ours: bool,
+    #[serde(skip)]
+    pub(super) position: Position,
 }
 
 impl Hook {
     pub(super) fn all_in(settings: &Value) -> Vec<Self> {
         let mut hooks = Vec::new();
-        for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
-            for group in groups.as_array().into_iter().flatten() {
-                let matcher = group["matcher"].as_str().filter(|it| !it.is_empty());
-                hooks.extend(group["hooks"].as_array().into_iter().flatten().map(|hook| Self {
+        for (event, entries) in settings["hooks"].as_object().into_iter().flatten() {
+            for (group, entry) in entries.as_array().into_iter().flatten().enumerate() {
+                let matcher = entry["matcher"].as_str().filter(|it| !it.is_empty());
+                // An entry is a group of hooks, or else a hook itself.
+                let members = entry["hooks"].as_array().map_or(slice::from_ref(entry), |it| it);
+                hooks.extend(members.iter().enumerate().map(|(place, hook)| Self {
                     event: event.clone(),
                     matcher: matcher.map(Into::into),
                     command: command_of(hook),
                     is_ours: is_ours(hook),
+                    position: Position { group, hook: place },
                 }));
             }
         }
@@ -46,15 +44,16 @@ impl Hook {
     }
 
     pub fn follows_edits(&self) -> bool {
-        self.matcher
-            .as_deref()
-            .is_none_or(|tools| ["Edit", "Write", "*"].iter().any(|it| tools.contains(it)))
+        let names_edits = |tools: &str| {
+            ["edit", "write", "patch", "*"].iter().any(|it| tools.to_lowercase().contains(it))
+        };
+        self.event.eq_ignore_ascii_case("PostToolUse")
+            && self.matcher.as_deref().is_none_or(names_edits)
     }
 
     /// The file that the command runs, if there is one.
     pub fn program(&self, host: &Host) -> Option<PathBuf> {
-        let surroundings = Surroundings { home: Some(&host.home), ..Surroundings::default() };
-        let script = shell::read(&self.command, surroundings);
+        let script = read(&self.command, &host.home);
         let program = Path::new(script.commands.first()?.words.first()?.literal()?);
         if program.has_root() {
             Some(program.to_owned()).filter(|it| it.is_file())
@@ -69,14 +68,10 @@ impl Hook {
     }
 }
 
-pub fn hooks_tool(tool: &str) -> bool {
-    EVENTS.iter().flat_map(|(_, tools)| tools.split('|')).any(|hooked| hooked == tool)
-}
-
 /// The tools for which some hook of ours is missing, as when an earlier release installed them.
-pub fn unguarded_tools(ours: &[&Hook]) -> Vec<&'static str> {
+pub fn unguarded_tools(agent: &Agent, ours: &[&Hook]) -> Vec<&'static str> {
     let needed =
-        EVENTS.iter().flat_map(|(event, tools)| tools.split('|').map(move |it| (event, it)));
+        agent.events.iter().flat_map(|(event, tools)| tools.split('|').map(move |it| (event, it)));
     let missing = needed.filter(|(event, tool)| !ours.iter().any(|it| it.runs_for(event, tool)));
     let mut tools: Vec<_> = missing.map(|(_, tool)| tool).collect();
     tools.sort_unstable();
@@ -85,20 +80,24 @@ pub fn unguarded_tools(ours: &[&Hook]) -> Vec<&'static str> {
 }
 
 pub(super) fn is_ours(hook: &Value) -> bool {
-    let surroundings = Surroundings { home: Some(Path::new("/")), ..Surroundings::default() };
     let runs_hook = |command: &shell::Command| {
         command.program().is_some_and(|name| name.starts_with("unlose"))
             && command.arguments().first().is_some_and(|word| word.spelling() == "hook")
     };
     let command = command_of(hook);
     command.contains("unlose")
-        && matches!(&shell::read(&command, surroundings).commands[..], [only] if runs_hook(only))
+        && matches!(&read(&command, Path::new("/")).commands[..], [only] if runs_hook(only))
 }
 
-/// With `args`, `command` is a program that is run without a shell.
+fn read(command: &str, home: &Path) -> Script {
+    let surroundings = Surroundings { home: Some(home), ..Surroundings::default() };
+    shell::read(&program::for_bash(command), surroundings)
+}
+
+/// With `args`, the command is a program that is run without a shell.
 fn command_of(hook: &Value) -> String {
-    let command = ["command", "url", "prompt"].iter().find_map(|key| hook[key].as_str());
-    let command = command.unwrap_or_default();
+    let keys = ["command", "bash", "powershell", "exec", "url", "prompt"];
+    let command = keys.iter().find_map(|key| hook[key].as_str()).unwrap_or_default();
     match hook["args"].as_array() {
         Some(arguments) => Launch::line(command, arguments.iter().filter_map(Value::as_str)),
         None => command.to_owned(),

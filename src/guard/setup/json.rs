@@ -3,16 +3,19 @@
 use std::io;
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
-use jsonc_parser::{ParseOptions, json};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseOptions, Scanner, ScannerOptions, json};
+use serde_json::Value;
 
-use super::hooks::{EVENTS, TIMEOUT_SECONDS, is_ours};
-use super::program::Launch;
+use super::hooks::is_ours;
+use super::program::{ALWAYS_SUCCEED, Launch};
+use crate::guard::agents::{Agent, Format, Nesting};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SettingsError {
     #[error("line {line}, column {column}: {reason}")]
     NotJson { line: usize, column: usize, reason: String },
-    /// The value of this name, or the whole file, is not of the type that Claude Code expects.
+    /// The value of this name, or the whole file, is not of the type that the agent expects.
     #[error("{0} has an unexpected type")]
     WrongShape(String),
     #[error("neither UTF-8 nor UTF-16")]
@@ -21,10 +24,11 @@ pub enum SettingsError {
     Io(#[from] io::Error),
 }
 
-/// Claude Code takes plain JSON only, and passes over a file that is anything else.
-pub(super) fn value(text: &str) -> Result<serde_json::Value, SettingsError> {
+/// An agent passes over a file that is anything but plain JSON, with comments at most.
+pub(super) fn value(text: &str, format: &Format) -> Result<Value, SettingsError> {
+    let text = if format.allows_comments { &without_comments(text) } else { text };
     if text.trim().is_empty() {
-        return Ok(serde_json::Value::Null);
+        return Ok(Value::Null);
     }
     serde_json::from_str(text).map_err(|error| {
         let (line, column) = (error.line(), error.column());
@@ -33,56 +37,86 @@ pub(super) fn value(text: &str) -> Result<serde_json::Value, SettingsError> {
     })
 }
 
-pub fn with_hooks(text: &str, launch: &Launch) -> Result<String, SettingsError> {
-    let (installed, fresh) = (value(text)?, value(&add("", launch)?)?);
+/// Spaces take their place, so that a mistake keeps its line and column.
+fn without_comments(text: &str) -> String {
+    let (mut plain, mut scanner) =
+        (text.to_owned(), Scanner::new(text, &ScannerOptions::default()));
+    while let Ok(Some(token)) = scanner.scan() {
+        if let Token::CommentLine(_) | Token::CommentBlock(_) = token {
+            let comment = scanner.token_start()..scanner.token_end();
+            let blank =
+                text[comment.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' });
+            plain.replace_range(comment, &String::from_iter(blank));
+        }
+    }
+    plain
+}
+
+pub fn with_hooks(text: &str, agent: &Agent, launch: &Launch) -> Result<String, SettingsError> {
+    let format = &agent.format;
+    let (installed, fresh) = (value(text, format)?, value(&add("", agent, launch)?, format)?);
     let is_installed = |(event, _): &(&str, &str)| {
-        let groups = installed["hooks"][event].as_array();
-        groups.is_some_and(|groups| groups.contains(&fresh["hooks"][event][0]))
+        let entries = installed["hooks"][event].as_array();
+        entries.is_some_and(|entries| entries.contains(&fresh["hooks"][event][0]))
     };
-    if EVENTS.iter().all(is_installed) {
+    if agent.events.iter().all(is_installed) {
         Ok(text.into())
     } else {
-        add(&without_hooks(text)?, launch)
+        add(&without_hooks(text, format)?, agent, launch)
     }
 }
 
-fn add(text: &str, launch: &Launch) -> Result<String, SettingsError> {
-    let (file, settings) = parse(if text.trim().is_empty() { "{}\n" } else { text })?;
+fn add(text: &str, agent: &Agent, launch: &Launch) -> Result<String, SettingsError> {
+    let (file, settings) = parse(if text.trim().is_empty() { agent.format.blank } else { text })?;
     let events = settings.object_value_or_create("hooks").ok_or_else(|| wrong_shape("hooks"))?;
-    for (event, matcher) in EVENTS {
-        let groups = events.array_value_or_create(event);
-        let groups = groups.ok_or_else(|| wrong_shape(&format!("hooks.{event}")))?;
-        groups.append(json!({ "matcher": matcher, "hooks": [(entry(launch))] }));
+    for &(event, matcher) in agent.events {
+        let entries = events.array_value_or_create(event);
+        let entries = entries.ok_or_else(|| wrong_shape(&format!("hooks.{event}")))?;
+        let mut hook = hook(agent, launch);
+        entries.append(match agent.format.nesting {
+            Nesting::Groups => {
+                json!({ "matcher": matcher, "hooks": [(CstInputValue::Object(hook))] })
+            }
+            Nesting::Flat => {
+                hook.insert(0, ("matcher".into(), matcher.into()));
+                CstInputValue::Object(hook)
+            }
+        });
     }
     Ok(file.to_string())
 }
 
-fn entry(Launch { program, arguments, uses_shell }: &Launch) -> CstInputValue {
-    if *uses_shell {
-        let command = Launch::line(program, arguments.iter().copied());
-        json!({ "type": "command", "command": command, "timeout": TIMEOUT_SECONDS })
-    } else {
-        let (program, arguments) = (program.as_str(), arguments.to_vec());
-        json!({ "type": "command", "command": program, "args": arguments, "timeout": TIMEOUT_SECONDS })
+fn hook(agent: &Agent, launch: &Launch) -> Vec<(String, CstInputValue)> {
+    let ending = if agent.blocks_on_failure { ALWAYS_SUCCEED } else { "" };
+    let mut fields = vec![("type", "command".into())];
+    match launch.command() {
+        Some(command) => fields.push(("command", (command + ending).into())),
+        None => fields.extend([
+            ("command", launch.program.as_str().into()),
+            ("args", launch.arguments.to_vec().into()),
+        ]),
     }
+    let (name, timeout) = agent.format.timeout;
+    fields.push((name, timeout.into()));
+    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
 /// Whatever held nothing but our hooks goes with them.
-pub fn without_hooks(text: &str) -> Result<String, SettingsError> {
-    if value(text)?.is_null() {
+pub fn without_hooks(text: &str, format: &Format) -> Result<String, SettingsError> {
+    if value(text, format)?.is_null() {
         return Ok(text.into());
     }
     let (file, settings) = parse(text)?;
     let Some(events) = settings.object_value("hooks") else { return Ok(text.into()) };
     let is_our_hook =
-        |hook: &CstNode| serde_json::from_str(&hook.to_string()).is_ok_and(|it| is_ours(&it));
-    let empties_group = |group: &CstNode| {
-        let hooks = group.as_object().and_then(|group| group.array_value("hooks"));
-        hooks.is_some_and(|hooks| is_emptied(&hooks, is_our_hook))
+        |hook: &CstNode| value(&hook.to_string(), format).is_ok_and(|it| is_ours(&it));
+    let goes = |entry: &CstNode| match entry.as_object().and_then(|it| it.array_value("hooks")) {
+        Some(group) => is_emptied(&group, is_our_hook),
+        None => is_our_hook(entry),
     };
     let emptied = events.properties().into_iter();
     let emptied: Vec<_> = emptied
-        .filter(|it| it.array_value().is_some_and(|groups| is_emptied(&groups, empties_group)))
+        .filter(|it| it.array_value().is_some_and(|entries| is_emptied(&entries, goes)))
         .collect();
     if !emptied.is_empty() && emptied.len() == events.properties().len() {
         settings.get("hooks").into_iter().for_each(|hooks| hooks.remove());

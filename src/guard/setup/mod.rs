@@ -1,4 +1,4 @@
-//! Our hooks and our skill in Claude Code's settings.
+//! Our hooks and our skill in an agent's settings.
 
 mod hooks;
 mod json;
@@ -9,11 +9,9 @@ mod skill;
 mod tests;
 
 pub use hooks::{Hook, unguarded_tools};
-pub(super) use hooks::{TIMEOUT_SECONDS, hooks_tool};
 pub use json::SettingsError;
 #[cfg(any(test, fuzzing))]
 pub(super) use json::with_hooks;
-pub use program::{Launch, lasting_copy};
-pub(super) use settings::claude_folder;
+pub use program::{Launch, copy_program, lasting_place};
 pub use settings::{Change, Settings};
 pub use skill::Skill;

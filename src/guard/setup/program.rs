@@ -4,43 +4,62 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::content::Digest;
+use crate::guard::agents::{Agent, WindowsShell};
 use crate::host::Host;
-use crate::shell;
+use crate::shell::{self, Dialect};
 use crate::vault::durable;
 
 /// Folders that `npx`, `pnpm dlx`, `bunx`, `uvx` and `pipx run` unpack into, and later clear out.
 const CACHES: &[&str] = &["_npx", "dlx", "bunx", "archive-v0", ".cache", "Caches", "Cache"];
+/// Ends a command in bash and in PowerShell alike.
+pub(super) const ALWAYS_SUCCEED: &str = "; exit 0";
+/// PowerShell takes each of these for the first.
+const QUOTATION_MARKS: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
 
 /// The program that runs as our hook.
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub program: String,
     pub arguments: &'static [&'static str],
-    /// Whether the settings give it to a shell, or as a program and its arguments.
-    pub uses_shell: bool,
+    /// The shell that the settings give it to. With none, they name a program and its arguments.
+    pub shell: Option<Dialect>,
 }
 
 impl Launch {
-    pub fn by_name() -> Self {
-        Self { program: "unlose".into(), arguments: &["hook"], uses_shell: true }
+    pub fn by_name(agent: &Agent) -> Self {
+        Self { program: "unlose".into(), arguments: agent.arguments, shell: Some(Dialect::Bash) }
     }
 
     /// It goes by the name on `PATH` where there is one, as that outlives an upgrade. Settings that
-    /// a team shares get that name alone; the user's own get all of it, as Claude Code's `PATH` may
+    /// a team shares get that name alone; the user's own get all of it, as the agent's `PATH` may
     /// differ.
-    pub fn of(program: &Path, host: &Host, is_shared: bool) -> Self {
+    pub fn of(program: &Path, agent: &Agent, host: &Host, is_shared: bool) -> Self {
         let is_us =
             |found: &PathBuf| dunce::canonicalize(found).ok() == dunce::canonicalize(program).ok();
         let path = match on_path(host).find(is_us) {
-            Some(_) if is_shared => return Self::by_name(),
+            Some(_) if is_shared => return Self::by_name(agent),
             found => found.unwrap_or_else(|| program.to_owned()),
         };
         let program =
             dunce::simplified(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        // On Windows the shell may be bash or PowerShell, and no quoting suits both. Clients before
-        // 2.1.139 cannot do without a shell, so it stays wherever it works.
-        let uses_shell = !cfg!(windows) || shell::quoted(&program) == program;
-        Self { program, uses_shell, ..Self::by_name() }
+        let shell = match cfg!(windows).then_some(agent.windows_shell) {
+            Some(WindowsShell::PowerShell) => Some(Dialect::PowerShell),
+            // Claude Code before 2.1.139 cannot do without a shell, so it stays wherever it works.
+            Some(WindowsShell::BashOrPowerShell) if shell::quoted(&program) != program => None,
+            _ => Some(Dialect::Bash),
+        };
+        Self { program, shell, ..Self::by_name(agent) }
+    }
+
+    /// What the shell is given, if there is one.
+    pub(super) fn command(&self) -> Option<String> {
+        let Self { program, arguments, shell } = self;
+        Some(match (*shell)? {
+            Dialect::PowerShell => {
+                format!("& {} {}", quoted_for_powershell(program), arguments.join(" "))
+            }
+            _ => Self::line(program, arguments.iter().copied()),
+        })
     }
 
     pub(super) fn line<'a>(program: &'a str, arguments: impl Iterator<Item = &'a str>) -> String {
@@ -48,21 +67,38 @@ impl Launch {
     }
 }
 
-/// A copy of the program in our data folder, if it runs from a cache that will be cleared.
-pub fn lasting_copy(program: &Path, host: &Host) -> io::Result<Option<PathBuf>> {
+fn quoted_for_powershell(text: &str) -> String {
+    let doubled = |text: String, mark: char| text.replace(mark, &format!("{mark}{mark}"));
+    format!("'{}'", QUOTATION_MARKS.into_iter().fold(text.into(), doubled))
+}
+
+/// A command of ours, in whichever form it was written, as a plain one for bash.
+pub(super) fn for_bash(command: &str) -> String {
+    let command = command.strip_suffix(ALWAYS_SUCCEED).unwrap_or(command);
+    let call = command.strip_prefix("& '").and_then(|call| call.rsplit_once("' "));
+    let Some((program, arguments)) = call else { return command.into() };
+    let single =
+        |text: String, mark: char| text.replace(&format!("{mark}{mark}"), &mark.to_string());
+    let program = QUOTATION_MARKS.into_iter().fold(program.into(), single);
+    format!("{} {arguments}", shell::quoted(&program))
+}
+
+/// Where to keep a copy of the program, if it runs from a cache that will be cleared.
+pub fn lasting_place(program: &Path, host: &Host) -> Option<PathBuf> {
     let is_cache = |name: &str| CACHES.contains(&name) || name.starts_with("bunx-");
-    if !program.iter().filter_map(|name| name.to_str()).any(is_cache) {
-        return Ok(None);
-    }
-    let folder = host.data_dir.join("bin");
-    let copy = folder.join(file_name());
-    if Digest::of_file(&copy).ok() != Some(Digest::of_file(program)?) {
-        durable::create_private_folder(&folder)?;
-        let draft = tempfile::NamedTempFile::new_in(&folder)?.into_temp_path();
+    let is_cached = program.iter().filter_map(|name| name.to_str()).any(is_cache);
+    is_cached.then(|| host.data_dir.join("bin").join(file_name()))
+}
+
+pub fn copy_program(program: &Path, copy: &Path) -> io::Result<()> {
+    if Digest::of_file(copy).ok() != Some(Digest::of_file(program)?) {
+        let folder = copy.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        durable::create_private_folder(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
         fs::copy(program, &draft)?;
-        draft.persist(&copy)?;
+        draft.persist(copy)?;
     }
-    Ok(Some(copy))
+    Ok(())
 }
 
 pub(super) fn on_path(host: &Host) -> impl Iterator<Item = PathBuf> {

@@ -1,4 +1,4 @@
-//! Claude Code's settings files.
+//! The files that an agent takes its hooks from.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,76 +10,114 @@ use super::hooks::Hook;
 use super::json::{self, SettingsError, with_hooks, without_hooks};
 use super::program::Launch;
 use crate::disk;
+use crate::guard::agents::Agent;
 use crate::host::Host;
 
 const SIZE_LIMIT: u64 = 16 << 20;
+/// Where an agent reads a whole folder of hooks, ours have a file to themselves.
+const OWN_FILE: &str = "unlose.json";
 
-/// One of Claude Code's settings files, which need not exist.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Settings(pub PathBuf);
+/// One of an agent's settings files, which need not exist.
+#[derive(Clone, PartialEq)]
+pub struct Settings {
+    pub agent: &'static Agent,
+    pub file: PathBuf,
+}
 
-/// A file's text before and after, which are equal if there was nothing to do.
+/// A file's text before and after, which are equal if there is nothing to do.
 pub struct Change {
     pub before: String,
     pub after: String,
+    /// The encoding that the file's byte order mark announces.
+    mark: Option<&'static Encoding>,
 }
 
 impl Settings {
-    pub fn of_user(host: &Host) -> Self {
-        Self(claude_folder(host).join("settings.json"))
+    pub fn of_user(agent: &'static Agent, host: &Host) -> Self {
+        Self { agent, file: below(&(agent.folder)(host), agent.user_file) }
     }
 
-    pub fn of_project(folder: &Path) -> Self {
-        Self(folder.join(".claude").join("settings.json"))
+    pub fn of_project(agent: &'static Agent, folder: &Path) -> Self {
+        Self { agent, file: below(folder, agent.project_file) }
     }
 
     /// Those that apply in a project.
-    pub fn all(host: &Host, project: &Path) -> Vec<Self> {
-        let local = Self(project.join(".claude").join("settings.local.json"));
-        let mut all = vec![Self::of_user(host), Self::of_project(project), local];
-        all.dedup();
+    pub fn all(agent: &'static Agent, host: &Host, project: &Path) -> Vec<Self> {
+        let more = (agent.more_files)(&(agent.folder)(host), project);
+        let more = more.into_iter().map(|file| Self { agent, file });
+        let mut all = vec![Self::of_user(agent, host)];
+        for settings in [Self::of_project(agent, project)].into_iter().chain(more) {
+            if !all.contains(&settings) {
+                all.push(settings);
+            }
+        }
         all
     }
 
     pub fn hooks(&self) -> Result<Vec<Hook>, SettingsError> {
-        Ok(Hook::all_in(&json::value(&self.read()?.0)?))
+        Ok(Hook::all_in(&self.value()?))
+    }
+
+    pub fn has_guard(&self) -> bool {
+        self.hooks().is_ok_and(|hooks| hooks.iter().any(|hook| hook.is_ours))
+    }
+
+    /// Whether the agent skips the hook that makes our copies, until the user approves it.
+    pub fn awaits_approval(&self, host: &Host) -> bool {
+        self.agent.is_approved.is_some_and(|is_approved| {
+            let (before_tool, _) = self.agent.events[0];
+            let hooks = self.hooks().unwrap_or_default();
+            let mut ours = hooks.iter().filter(|hook| hook.is_ours && hook.event == before_tool);
+            ours.any(|hook| !is_approved(host, &self.file, hook.position))
+        })
     }
 
     /// The plugins that are switched on here. Their hooks are their own affair.
     pub fn plugins(&self) -> Vec<String> {
-        let settings = self.read().and_then(|(text, _)| json::value(&text)).unwrap_or_default();
+        let settings = self.value().unwrap_or_default();
         let plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
         plugins.filter(|(_, on)| **on == Value::Bool(true)).map(|(name, _)| name.clone()).collect()
     }
 
-    pub fn disables_hooks(&self) -> bool {
-        let settings = self.read().and_then(|(text, _)| json::value(&text));
-        settings.is_ok_and(|settings| settings["disableAllHooks"] == true)
+    /// The setting by which this file switches our hooks off, if it does.
+    pub fn off_switch(&self) -> Option<String> {
+        let (setting, off) = self.agent.format.off_switch?;
+        // In a folder of hooks, a file can switch off only its own.
+        let is_in_folder = self.file.parent().is_some_and(|folder| folder.ends_with("hooks"));
+        let is_off = self.value().ok()?.pointer(setting).is_some_and(|value| *value == off);
+        (is_off && (!is_in_folder || self.has_guard())).then(|| setting[1..].replace('/', "."))
     }
 
-    pub fn install(&self, launch: &Launch) -> Result<Change, SettingsError> {
-        self.edit(|text| with_hooks(text, launch))
-    }
-
-    pub fn uninstall(&self) -> Result<Change, SettingsError> {
-        self.edit(without_hooks)
-    }
-
-    fn edit(
-        &self,
-        edit: impl FnOnce(&str) -> Result<String, SettingsError>,
-    ) -> Result<Change, SettingsError> {
+    /// Writes nothing: see [`Self::save`].
+    pub fn with_guard(&self, launch: &Launch) -> Result<Change, SettingsError> {
         let (before, mark) = self.read()?;
-        let after = edit(&before)?;
-        if after != before {
-            self.write(&encode(&after, mark))?;
+        Ok(Change { after: with_hooks(&before, self.agent, launch)?, before, mark })
+    }
+
+    /// Writes nothing: see [`Self::save`].
+    pub fn without_guard(&self) -> Result<Change, SettingsError> {
+        let (before, mark) = self.read()?;
+        Ok(Change { after: without_hooks(&before, &self.agent.format)?, before, mark })
+    }
+
+    pub fn save(&self, Change { before, after, mark }: &Change) -> Result<(), SettingsError> {
+        if after == before {
+            return Ok(());
         }
-        Ok(Change { before, after })
+        let is_spent = self.file.ends_with(OWN_FILE) && after == self.agent.format.blank;
+        if is_spent && !self.file.is_symlink() {
+            return Ok(std::fs::remove_file(&self.file)?);
+        }
+        Ok(self.write(&encode(after, *mark))?)
+    }
+
+    fn value(&self) -> Result<Value, SettingsError> {
+        json::value(&self.read()?.0, &self.agent.format)
     }
 
     /// The text, and the encoding that its byte order mark announces.
     fn read(&self) -> Result<(String, Option<&'static Encoding>), SettingsError> {
-        let bytes = match disk::read(&self.0, SIZE_LIMIT) {
+        let bytes = match disk::read(&self.file, SIZE_LIMIT) {
             Err(error) if disk::is_absent(&error) => Vec::new(),
             bytes => bytes?,
         };
@@ -90,7 +128,7 @@ impl Settings {
 
     /// In one step, and through a symbolic link, as settings often live in a dotfiles repository.
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        let file = disk::real(&self.0);
+        let file = disk::real(&self.file);
         let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
         std::fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
@@ -106,8 +144,9 @@ impl Settings {
     }
 }
 
-pub fn claude_folder(host: &Host) -> PathBuf {
-    host.folder_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.join(".claude"))
+/// With this system's separators, as the path is shown.
+fn below(folder: &Path, file: &str) -> PathBuf {
+    folder.join(PathBuf::from_iter(file.split('/')))
 }
 
 pub(super) fn encode(text: &str, mark: Option<&'static Encoding>) -> Vec<u8> {

@@ -16,29 +16,31 @@ const SIZE_LIMIT: u64 = 1 << 20;
 pub struct Skill(pub PathBuf);
 
 impl Skill {
-    pub fn beside(settings: &Settings) -> Self {
-        Self(settings.0.with_file_name("skills").join("unlose").join("SKILL.md"))
+    /// Gives nothing for an agent that gets no skill.
+    pub fn beside(settings: &Settings) -> Option<Self> {
+        let file = settings.file.with_file_name("skills").join("unlose").join("SKILL.md");
+        settings.agent.has_skill.then_some(Self(file))
     }
 
-    /// Says whether anything changed. The agent is given the same path to us as the hooks.
-    pub fn install(&self, launch: &Launch) -> io::Result<bool> {
-        let text = TEXT.replace("`unlose", &format!("`{}", shell::quoted(&launch.program)));
-        if self.read()?.is_some_and(|old| old == text || !old.contains(MARK)) {
-            return Ok(false);
-        }
+    /// Whether it is missing, or is ours and out of date.
+    pub fn is_due(&self, launch: &Launch) -> io::Result<bool> {
+        Ok(self.read()?.is_none_or(|old| old != text(launch) && old.contains(MARK)))
+    }
+
+    pub fn is_ours(&self) -> io::Result<bool> {
+        Ok(self.read()?.is_some_and(|text| text.contains(MARK)))
+    }
+
+    pub fn install(&self, launch: &Launch) -> io::Result<()> {
         self.0.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(&self.0, text).map(|()| true)
+        fs::write(&self.0, text(launch))
     }
 
-    /// Says whether anything changed.
-    pub fn uninstall(&self) -> io::Result<bool> {
-        if !self.read()?.is_some_and(|text| text.contains(MARK)) {
-            return Ok(false);
-        }
+    pub fn uninstall(&self) -> io::Result<()> {
         fs::remove_file(&self.0)?;
         // Only empty folders go.
         self.0.ancestors().skip(1).take(2).for_each(|folder| drop(fs::remove_dir(folder)));
-        Ok(true)
+        Ok(())
     }
 
     fn read(&self) -> io::Result<Option<String>> {
@@ -47,4 +49,9 @@ impl Skill {
             bytes => Ok(Some(String::from_utf8_lossy(&bytes?).into_owned())),
         }
     }
+}
+
+/// The agent is given the same path to us as the hooks.
+fn text(launch: &Launch) -> String {
+    TEXT.replace("`unlose", &format!("`{}", shell::quoted(&launch.program)))
 }

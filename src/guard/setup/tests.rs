@@ -1,9 +1,10 @@
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde_json::{Value, json};
 
-use super::json::without_hooks;
 use super::settings::encode;
 use super::*;
+use crate::guard::{AGENTS, CLAUDE, agent_named};
+use crate::shell::Dialect;
 use crate::testing::TestHome;
 
 const FILE: &str = ".claude/settings.json";
@@ -18,7 +19,30 @@ const WITH_OTHERS: &str = r#"{
 }"#;
 
 fn launch() -> Launch {
-    Launch { program: "/opt/bin/unlose".into(), ..Launch::by_name() }
+    Launch { program: "/opt/bin/unlose".into(), ..Launch::by_name(&CLAUDE) }
+}
+
+fn with_hooks(text: &str, launch: &Launch) -> Result<String, SettingsError> {
+    super::with_hooks(text, &CLAUDE, launch)
+}
+
+fn without_hooks(text: &str) -> Result<String, SettingsError> {
+    super::json::without_hooks(text, &CLAUDE.format)
+}
+
+fn install(settings: &Settings) -> String {
+    let launch = Launch { arguments: settings.agent.arguments, ..launch() };
+    let change = settings.with_guard(&launch).unwrap();
+    settings.save(&change).unwrap();
+    change.after
+}
+
+fn uninstall(settings: &Settings) {
+    settings.save(&settings.without_guard().unwrap()).unwrap();
+}
+
+fn settings_of(agent: &str, home: &TestHome) -> Settings {
+    Settings::of_user(agent_named(agent).unwrap(), &home.host())
 }
 
 fn json(text: &str) -> Value {
@@ -28,21 +52,21 @@ fn json(text: &str) -> Value {
 #[test]
 fn installing_and_uninstalling_leave_every_other_byte() {
     let home = TestHome::new();
-    let settings = Settings::of_user(&home.host());
+    let settings = Settings::of_user(&CLAUDE, &home.host());
     let crlf = WITH_OTHERS.replace('\n', "\r\n");
     let marks = [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)];
     for text in ["{\n\t\"a\": [1,2]\n}\n", WITH_OTHERS, &crlf] {
         for saved in marks.map(|mark| encode(text, mark)) {
             home.write(FILE, &saved);
-            let installed = settings.install(&launch()).unwrap().after;
+            let installed = install(&settings);
             assert_eq!(settings.hooks().unwrap().iter().filter(|hook| hook.is_ours).count(), 3);
             assert_eq!(
                 installed.matches('\r').count() == installed.matches('\n').count(),
                 text == crlf
             );
-            assert_eq!(settings.install(&launch()).unwrap().after, installed);
+            assert_eq!(install(&settings), installed);
 
-            settings.uninstall().unwrap();
+            uninstall(&settings);
             assert_eq!(std::fs::read(home.path(FILE)).unwrap(), saved, "{text}");
         }
     }
@@ -60,12 +84,12 @@ fn settings_on_one_line_keep_their_values() {
 
 #[test]
 fn a_hook_from_a_program_that_has_moved_is_replaced_in_either_form() {
-    for uses_shell in [true, false] {
-        let old = Launch { program: r"C:\old place\unlose.exe".into(), uses_shell, ..launch() };
+    for shell in [Some(Dialect::Bash), Some(Dialect::PowerShell), None] {
+        let old = Launch { program: r"C:\old place\unlose.exe".into(), shell, ..launch() };
         let old = with_hooks("", &old).unwrap();
         assert_eq!(
             json(&old)["hooks"]["PreToolUse"][0]["hooks"][0]["args"] == json!(["hook"]),
-            !uses_shell
+            shell.is_none()
         );
         assert_eq!(
             json(&with_hooks(&old, &launch()).unwrap()),
@@ -85,7 +109,7 @@ fn the_hooks_of_the_first_release_are_ours_and_known_to_miss_newer_tools() {
     let missing = |settings| {
         let hooks = Hook::all_in(&settings);
         assert!(hooks.len() == 3 && hooks.iter().all(|hook| hook.is_ours));
-        unguarded_tools(&Vec::from_iter(&hooks))
+        unguarded_tools(&CLAUDE, &Vec::from_iter(&hooks))
     };
     assert_eq!(missing(first.clone()), ["ExitWorktree", "Monitor", "PowerShell"]);
     assert_eq!(missing(json(&with_hooks(&first.to_string(), &launch()).unwrap())), [""; 0]);
@@ -94,7 +118,10 @@ fn the_hooks_of_the_first_release_are_ours_and_known_to_miss_newer_tools() {
 #[test]
 fn a_program_in_a_cache_is_copied_to_a_place_that_lasts() {
     let home = TestHome::new();
-    let copy = |file| lasting_copy(&home.write(file, file), &home.host()).unwrap();
+    let copy = |file| {
+        let program = home.write(file, file);
+        lasting_place(&program, &home.host()).inspect(|copy| copy_program(&program, copy).unwrap())
+    };
     assert_eq!(copy("bin/unlose"), None);
     for cached in [".npm/_npx/1f/node_modules/unlose/unlose", "uv/archive-v0/a/bin/unlose"] {
         assert_eq!(home.read(copy(cached).unwrap()), cached);
@@ -104,14 +131,17 @@ fn a_program_in_a_cache_is_copied_to_a_place_that_lasts() {
 #[test]
 fn the_skill_comes_and_goes_unless_the_user_has_made_it_their_own() {
     let home = TestHome::new();
-    let skill = Skill::beside(&Settings::of_user(&home.host()));
-    assert!(skill.install(&launch()).unwrap() && !skill.install(&launch()).unwrap());
+    let skill = Skill::beside(&Settings::of_user(&CLAUDE, &home.host())).unwrap();
+    let state = || (skill.is_due(&launch()).unwrap(), skill.is_ours().unwrap());
+    assert_eq!(state(), (true, false));
+    skill.install(&launch()).unwrap();
+    assert_eq!(state(), (false, true));
     assert!(home.read(&skill.0).contains("`/opt/bin/unlose lost --json --limit 20`"));
-    assert!(skill.uninstall().unwrap() && !home.path(".claude/skills").exists());
+    skill.uninstall().unwrap();
+    assert!(!home.path(".claude/skills").exists());
 
     home.write(&skill.0, "mine");
-    assert!(!skill.install(&launch()).unwrap() && !skill.uninstall().unwrap());
-    assert_eq!(home.read(&skill.0), "mine");
+    assert_eq!(state(), (false, false));
 }
 
 #[test]
@@ -134,7 +164,7 @@ fn settings_that_cannot_be_read_are_left_alone() {
         b"{\"a\xf1o\": 1}",
     ] {
         home.write(FILE, saved);
-        assert!(Settings::of_user(&home.host()).install(&launch()).is_err());
+        assert!(Settings::of_user(&CLAUDE, &home.host()).with_guard(&launch()).is_err());
         assert_eq!(std::fs::read(home.path(FILE)).unwrap(), saved);
     }
 }
@@ -144,7 +174,7 @@ fn settings_that_cannot_be_read_are_left_alone() {
 fn linked_settings_stay_linked_and_keep_their_mode() {
     let home = TestHome::new();
     home.sh("mkdir .claude; echo {} > mine; chmod 640 mine; ln -s ../mine .claude/settings.json");
-    Settings::of_user(&home.host()).install(&launch()).unwrap();
+    install(&Settings::of_user(&CLAUDE, &home.host()));
     assert!(home.path(FILE).is_symlink() && home.read("mine").contains("/opt/bin/unlose hook"));
     assert_eq!(crate::disk::permissions(&home.path("mine").metadata().unwrap()), Some(0o640));
 }
@@ -155,10 +185,107 @@ fn the_plugin_has_the_same_hooks_and_version() {
     assert_eq!(
         json(hooks),
         json(
-            &with_hooks("", &Launch { arguments: &["hook", "--plugin"], ..Launch::by_name() })
-                .unwrap()
+            &with_hooks(
+                "",
+                &Launch { arguments: &["hook", "--plugin"], ..Launch::by_name(&CLAUDE) }
+            )
+            .unwrap()
         )
     );
     let manifest = json(include_str!("../../../assets/plugin/.claude-plugin/plugin.json"));
     assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn each_agent_gets_its_hooks_once_and_its_own_file_back() {
+    for agent in AGENTS {
+        let home = TestHome::new();
+        let settings = Settings::of_user(agent, &home.host());
+        home.write(&settings.file, WITH_OTHERS);
+        let installed = install(&settings);
+        assert_eq!(install(&settings), installed);
+        let hooks = settings.hooks().unwrap();
+        let ours: Vec<_> = hooks.iter().filter(|hook| hook.is_ours).collect();
+        assert_eq!((ours.len(), unguarded_tools(agent, &ours)), (agent.events.len(), vec![]));
+
+        uninstall(&settings);
+        assert_eq!(home.read(&settings.file), WITH_OTHERS, "{}", agent.id);
+    }
+}
+
+#[test]
+fn copilot_gets_a_file_that_goes_with_the_guard_and_a_hook_that_cannot_fail() {
+    let home = TestHome::new();
+    let settings = settings_of("copilot", &home);
+    let installed = json(&install(&settings));
+    assert_eq!(installed["version"], 1);
+    assert_eq!(
+        installed["hooks"]["postToolUseFailure"],
+        json!([{"matcher": "bash|powershell", "type": "command", "timeoutSec": 60,
+            "command": "/opt/bin/unlose hook --agent copilot; exit 0"}])
+    );
+    uninstall(&settings);
+    assert!(!settings.file.exists());
+}
+
+#[test]
+fn comments_stay_where_the_agent_allows_them() {
+    let home = TestHome::new();
+    let text = "// 내 설정\r\n{\r\n  /* é\r\n */ \"url\": \"http://a\" // mine\r\n}\r\n";
+    let [gemini, codex] = ["gemini", "codex"].map(|agent| settings_of(agent, &home));
+    home.write(&gemini.file, text);
+    assert!(install(&gemini).contains("\"timeout\": 60000") && gemini.has_guard());
+    uninstall(&gemini);
+    assert_eq!(home.read(&gemini.file), text);
+
+    home.write(&gemini.file, text.replace("\"url\"", "url"));
+    assert!(matches!(gemini.hooks(), Err(SettingsError::NotJson { line: 4, column: 5, .. })));
+    home.write(&codex.file, text);
+    assert!(matches!(codex.hooks(), Err(SettingsError::NotJson { line: 1, .. })));
+}
+
+#[test]
+fn powershell_is_given_any_path_as_a_program() {
+    let (home, agent) = (TestHome::new(), agent_named("gemini").unwrap());
+    let program = home.write("a'b’c $d/unlose.exe", "");
+    let launch = Launch {
+        program: program.to_str().unwrap().replace('\\', "/"),
+        shell: Some(Dialect::PowerShell),
+        ..Launch::by_name(agent)
+    };
+    let hook = Hook::all_in(&json(&super::with_hooks("", agent, &launch).unwrap())).remove(0);
+    assert!(hook.command.starts_with("& '") && hook.is_ours);
+    assert!(hook.command.ends_with("/a''b’’c $d/unlose.exe' hook --agent gemini; exit 0"));
+    assert_eq!(hook.program(&home.host()), Some(program));
+}
+
+#[test]
+fn codex_awaits_approval_until_it_has_trusted_our_own_hook() {
+    let home = TestHome::new();
+    let settings = settings_of("codex", &home);
+    home.write(&settings.file, WITH_OTHERS);
+    assert!(!settings.awaits_approval(&home.host()));
+    install(&settings);
+    let awaits = |group: usize, more: &str| {
+        let key = format!("{}:pre_tool_use:{group}:0", settings.file.display());
+        let config = format!("[hooks.state.'{key}']\ntrusted_hash = 'sha256:57'\n{more}");
+        home.write(".codex/config.toml", config);
+        settings.awaits_approval(&home.host())
+    };
+    assert_eq!([awaits(0, ""), awaits(1, "enabled = false"), awaits(1, "")], [true, true, false]);
+}
+
+#[test]
+fn only_a_switch_that_reaches_our_hooks_is_named() {
+    let home = TestHome::new();
+    let switches = |agent| {
+        let all = Settings::all(agent_named(agent).unwrap(), &home.host(), &home.path("project"));
+        Vec::from_iter(all.iter().filter_map(Settings::off_switch))
+    };
+    home.write(".gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#);
+    assert_eq!(switches("gemini"), ["hooksConfig.enabled"]);
+    home.write(".copilot/hooks/other.json", r#"{"disableAllHooks": true}"#);
+    assert_eq!(switches("copilot"), [""; 0]);
+    home.write(".copilot/settings.json", r#"{"disableAllHooks": true}"#);
+    assert_eq!(switches("copilot"), ["disableAllHooks"]);
 }

@@ -1,3 +1,4 @@
+mod agents;
 mod copies;
 mod questions;
 #[cfg(unix)]
@@ -9,6 +10,7 @@ use jiff::SignedDuration;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::question::Question;
 use super::*;
 use crate::host::{Clock, Host};
 use crate::testing::TestHome;
@@ -18,15 +20,15 @@ use crate::vault::Vault;
 const CONFIG: &str = ".config/unlose/config.toml";
 
 /// A session of Claude Code, whose tool calls pass through the hook.
-struct Agent<'a> {
+struct Session<'a> {
     home: &'a TestHome,
     host: Host,
     session: &'static str,
 }
 
 impl TestHome {
-    fn agent(&self, session: &'static str) -> Agent<'_> {
-        Agent { home: self, host: self.host(), session }
+    fn agent(&self, session: &'static str) -> Session<'_> {
+        Session { home: self, host: self.host(), session }
     }
 
     fn write_long_ago(&self, file: &str, text: impl AsRef<[u8]>) {
@@ -35,10 +37,10 @@ impl TestHome {
     }
 }
 
-impl Agent<'_> {
+impl Session<'_> {
     fn send(&self, mut request: Value, via: Installation) -> Option<String> {
         request["session_id"] = self.session.into();
-        let guard = Guard::new(request.to_string().as_bytes(), &self.host).unwrap();
+        let guard = Guard::new(request.to_string().as_bytes(), &CLAUDE, &self.host).unwrap();
         let questions = guard.answer(via);
         guard.tidy();
         let reason = Question::reason(&questions, &self.home.words()).replace('\\', "/");

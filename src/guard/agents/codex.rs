@@ -1,0 +1,104 @@
+//! Codex CLI.
+//!
+//! Seen against 0.177.3; its requests are in `testdata/hook-requests`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::agent::{Agent, Format, Position, WindowsShell};
+use crate::disk;
+use crate::guard::request::{Call, Request, Sent, ToolUse};
+use crate::host::Host;
+
+/// Its shell is called `Bash` here on every system.
+const TOOLS: &str = "apply_patch|Bash";
+const CONFIG_LIMIT: u64 = 16 << 20;
+
+pub static CODEX: Agent = Agent {
+    id: "codex",
+    program: "Codex CLI",
+    actor: "Codex",
+    folder,
+    sessions: "sessions",
+    user_file: "hooks.json",
+    project_file: ".codex/hooks.json",
+    more_files: |_, _| Vec::new(),
+    format: Format::USUAL,
+    has_skill: false,
+    is_approved: Some(is_approved),
+    events: &[("PreToolUse", TOOLS), ("PostToolUse", TOOLS)],
+    arguments: &["hook", "--agent", "codex"],
+    windows_shell: WindowsShell::PowerShell,
+    blocks_on_failure: false,
+    read,
+    // It takes "ask" for a fault in the hook, and runs the call.
+    can_ask: false,
+    ask: |question, _| json!({ "systemMessage": question }),
+};
+
+/// What a request has besides the usual.
+#[derive(Deserialize)]
+struct Extras {
+    /// A subagent has a log of its own, under this id.
+    agent_id: Option<String>,
+    #[serde(default)]
+    tool_target_is_remote: bool,
+}
+
+#[derive(Deserialize)]
+struct Input {
+    command: String,
+}
+
+#[derive(Deserialize)]
+struct Config {
+    hooks: Hooks,
+}
+
+#[derive(Deserialize)]
+struct Hooks {
+    /// By `FILE:EVENT:GROUP:HOOK`.
+    state: HashMap<String, Approval>,
+}
+
+#[derive(Deserialize)]
+struct Approval {
+    trusted_hash: Option<String>,
+    enabled: Option<bool>,
+}
+
+fn folder(host: &Host) -> PathBuf {
+    host.folder_var("CODEX_HOME").unwrap_or_else(|| host.home.join(".codex"))
+}
+
+fn read(text: &str, host: &Host) -> serde_json::Result<Option<Request>> {
+    let (sent, extras): (Sent, Extras) = (serde_json::from_str(text)?, serde_json::from_str(text)?);
+    if extras.tool_target_is_remote {
+        return Ok(None);
+    }
+    Sent { session_id: extras.agent_id.or(sent.session_id), ..sent }.request(host, call)
+}
+
+fn call(tool: &ToolUse) -> serde_json::Result<Option<Call>> {
+    let text = || serde_json::from_str(tool.input()?).map(|Input { command }| command);
+    Ok(match tool.name {
+        "Bash" => Some(tool.command(text()?)),
+        "apply_patch" => Some(tool.patch(&text()?)),
+        _ => None,
+    })
+}
+
+/// The hash is Codex's own affair, so an approval of an earlier hook in that place counts too.
+fn is_approved(host: &Host, file: &Path, Position { group, hook }: Position) -> bool {
+    let text = disk::read_text(&folder(host).join("config.toml"), CONFIG_LIMIT);
+    let Some(Config { hooks }) = text.and_then(|it| toml::from_str(&it).ok()) else { return false };
+    let place = format!(":pre_tool_use:{group}:{hook}");
+    hooks.state.iter().any(|(key, approval)| {
+        key.strip_suffix(&place).is_some_and(|it| disk::real(Path::new(it)) == disk::real(file))
+            && approval.trusted_hash.is_some()
+            && approval.enabled != Some(false)
+    })
+}
