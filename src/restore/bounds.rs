@@ -115,7 +115,7 @@ impl Bounds {
 }
 
 /// Copies from git or WSL may bear names that mean something else here.
-fn check_names(path: &Path) -> Result<(), Obstacle> {
+pub(super) fn check_names(path: &Path) -> Result<(), Obstacle> {
     let forbidden = path.components().find_map(|part| match part {
         Component::Normal(name) if path.is_absolute() && !disk::is_allowed_name(name) => Some(name),
         _ => None,

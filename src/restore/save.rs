@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use super::bounds::{Bounds, real_place};
+use super::bounds::{Bounds, check_names, real_place};
 use super::file_data::entry_at;
 use super::swap::{Renames, TempNames};
 use super::{Caveat, FileRequest, Observer, Obstacle, Progress, Request, Step, write};
@@ -129,6 +129,8 @@ fn write_all(
 
 fn is_same_place(one: &Path, other: &Path, host: &Host) -> bool {
     let real = |path: &Path| {
+        // To Windows, `nul` is one device in every folder.
+        check_names(path).ok()?;
         let place = dunce::canonicalize(path).or_else(|_| real_place(path)).ok()?;
         Some(host.map.true_case(&place))
     };

@@ -123,15 +123,13 @@ fn names_that_windows_reserves_are_left_alone_and_their_copies_can_be_saved() {
     for id in copies.iter().map(|copy| copy["id"].as_str().unwrap()) {
         let plan = first_row(&home, &["restore", id]);
         assert_eq!(plan["left_alone"][0]["reason"], "forbidden-name", "{plan}");
+        for name in names {
+            let output = run(&home, &["save", id, "--to", name]);
+            let said = String::from_utf8_lossy(&output.stderr);
+            assert!(said.contains("Windows does not allow the name"), "{name}: {said}");
+        }
     }
     let id = copies[0]["id"].as_str().unwrap();
-    for name in names {
-        let said = run(&home, &["save", id, "--to", name]).stderr;
-        assert!(
-            String::from_utf8_lossy(&said).contains("Windows does not allow the name"),
-            "{name}"
-        );
-    }
     assert!(run(&home, &["save", id, "--to", "null.md"]).status.success());
     assert_eq!(names_in(&home, ""), [".local", ".tmp", "null.md", "w"]);
 }
