@@ -75,6 +75,7 @@ class Bench:
             "`unlose lost PROJECT`": ["lost", "ledger"],
             "`unlose list PROJECT`": ["list", "ledger"],
             "`unlose list`, a full scan": ["list"],
+            "`unlose lost`": ["lost"],
         }
         for number, needle in enumerate(self.needles):
             runs[RG].append(self.run(["rg", "-uuu", "-F", "-l", "-g", "!needles.json", "--", needle["line"], "."]))
@@ -180,7 +181,8 @@ def milliseconds(seconds: float) -> str:
 
 
 def summary(runs: list[Run]) -> str:
-    return f"{statistics.median(run.seconds for run in runs):.2f} s, {max(run.megabytes for run in runs):.0f} MB"
+    seconds, megabytes = (statistics.median(map(attrgetter(it), runs)) for it in ("seconds", "megabytes"))
+    return f"{seconds:.2f} s, {megabytes:.0f} MB"
 
 
 def compared(runs: list[Run], yardstick: list[Run]) -> str:

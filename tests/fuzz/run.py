@@ -145,6 +145,7 @@ def opencode_parts() -> Iterator[bytes]:
 
 
 def hook_requests() -> Iterator[bytes]:
+    yield from lines("testdata/hook-requests/*")
     for command in lines("testdata/commands/*"):
         request = {"tool_name": "Bash", "cwd": "/", "tool_input": {"command": command.decode()}}
         yield json.dumps(request).encode()
