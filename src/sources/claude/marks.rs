@@ -11,10 +11,11 @@ use memchr::memmem::Finder;
 /// A record says whose it is within this many bytes of its start.
 const HEAD_LENGTH: usize = 400;
 
+pub static CWD: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""cwd""#));
+
 struct Marks {
     tool_use: Finder<'static>,
     key_end: Finder<'static>,
-    cwd: Finder<'static>,
     user: Finder<'static>,
     assistant: Finder<'static>,
     /// Of snapshot records, attachments, and commands that the user typed.
@@ -24,7 +25,6 @@ struct Marks {
 static MARKS: LazyLock<Marks> = LazyLock::new(|| Marks {
     tool_use: Finder::new(r#""tool_use"#),
     key_end: Finder::new(r#"":"#),
-    cwd: Finder::new(r#""cwd""#),
     user: Finder::new(r#""user""#),
     assistant: Finder::new(r#""role":"assistant""#),
     others: [r#""file-history-"#, r#""filename""#, r#""<bash-input>"#].map(Finder::new),
@@ -51,10 +51,6 @@ impl<'a> Sort<'a> {
             false => Self::Talk,
         }
     }
-}
-
-pub fn has_cwd(record: &[u8]) -> bool {
-    MARKS.cwd.find(record).is_some()
 }
 
 /// A record that holds one result, and does not say that a command changed files.
@@ -89,10 +85,15 @@ impl<'a> LoneResult<'a> {
     }
 }
 
-/// The string that some JSON starts with, up to its first quote.
+/// The string that some JSON starts with, quotes and all. One with a quote in it is cut short, and
+/// will not parse.
+pub fn quoted(json: &[u8]) -> Option<&[u8]> {
+    Some(&json[..memchr::memchr(b'"', json.strip_prefix(b"\"")?)? + 2])
+}
+
+/// For an id or a time, which have no escapes.
 fn string(json: &[u8]) -> Option<&str> {
-    let text = json.strip_prefix(b"\"")?;
-    str::from_utf8(&text[..memchr::memchr(b'"', text)?]).ok()
+    quoted(json).and_then(|it| str::from_utf8(&it[1..it.len() - 1]).ok())
 }
 
 #[cfg(test)]

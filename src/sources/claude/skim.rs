@@ -11,6 +11,7 @@ use hashbrown::HashSet;
 use memchr::memmem::{self, Finder};
 use serde::Deserialize;
 
+use super::marks::{CWD, quoted};
 use super::snapshots::joined;
 use crate::content::LOAD_LIMIT;
 use crate::disk;
@@ -22,7 +23,6 @@ use crate::sources::{Focus, Ran};
 /// Small enough to stay in the processor's cache while it is searched several times.
 const BUFFER_SIZE: u64 = 128 << 10;
 
-static CWD: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""cwd""#));
 /// In `filePath`, `trackingPath` and `structuredPatch`, which one search then finds.
 static PATH_OR_PATCH: LazyLock<Finder> = LazyLock::new(|| Finder::new("Pat"));
 /// One that the agent ran, and one that the user typed.
@@ -136,7 +136,7 @@ impl<'f> Skim<'f> {
 
     fn lines(&mut self, lines: &[u8], shown: &mut Shown) -> Result<(), Matters> {
         for at in CWD.find_iter(lines) {
-            let folder = value(&lines[at + CWD.needle().len()..]).and_then(string);
+            let folder = value(&lines[at + CWD.needle().len()..]).and_then(quoted);
             if let Some(folder) =
                 folder.filter(|it| !self.folders.iter().rev().any(|known| known == it))
             {
@@ -151,7 +151,7 @@ impl<'f> Skim<'f> {
             let outcome = value_of(b"\"file", b"Path\"");
             shown.file_outcome |= outcome.is_some();
             if let Some(file) =
-                outcome.or_else(|| value_of(b"\"tracking", b"Path\"")).and_then(string)
+                outcome.or_else(|| value_of(b"\"tracking", b"Path\"")).and_then(quoted)
             {
                 self.files.get_or_insert_with(file, <[u8]>::to_vec);
             } else if value_of(b"\"structured", b"Patch\"").is_some_and(|it| it.starts_with(b"[]"))
@@ -204,11 +204,6 @@ fn in_whole_lines(
 /// From the start of the value on, given what follows its key.
 fn value(after_key: &[u8]) -> Option<&[u8]> {
     Some(after_key.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start())
-}
-
-/// The string that some JSON starts with. One with a quote in it is cut short, and will not parse.
-fn string(json: &[u8]) -> Option<&[u8]> {
-    Some(&json[..memchr::memchr(b'"', json.strip_prefix(b"\"")?)? + 2])
 }
 
 fn first_string(json: &[u8]) -> Option<String> {

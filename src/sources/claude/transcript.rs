@@ -96,7 +96,7 @@ impl<'a, Each: FnMut(Entry)> Reader<'a, Each> {
     fn read(&mut self, line: &Line) {
         match Sort::of(line.bytes) {
             Sort::Result(id) if self.read_in_part(id, line).is_some() => {}
-            Sort::Talk if self.cwd.is_some() || !marks::has_cwd(line.bytes) => {}
+            Sort::Talk if self.cwd.is_some() || marks::CWD.find(line.bytes).is_none() => {}
             _ => self.read_whole(line),
         }
     }
