@@ -40,7 +40,7 @@ struct Caller {
 impl Caller {
     fn named_by(args: &[OsString], failures: &Failures) -> Self {
         let mut caller = Self { agent: Some(&CLAUDE), via: Installation::Settings };
-        let mut unknown = Vec::new();
+        let mut unknown = None;
         let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
         let mut words = args.iter().flat_map(|arg| arg.splitn(2, '='));
         while let Some(word) = words.next() {
@@ -49,12 +49,14 @@ impl Caller {
                 "--agent" => {
                     let id = words.next().unwrap_or(word);
                     caller.agent = agent_named(id);
-                    unknown.extend(caller.agent.is_none().then_some(id));
+                    unknown = unknown.or(caller.agent.is_none().then_some(id));
                 }
-                _ => unknown.push(word),
+                _ => unknown = unknown.or(Some(word)),
             }
         }
-        unknown.first().into_iter().for_each(|word| failures.note(Task::Arguments, word));
+        if let Some(word) = unknown {
+            failures.note(Task::Arguments, word);
+        }
         caller
     }
 }

@@ -1,6 +1,6 @@
 //! What the hook does for each request.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::hook::Guard;
 use super::notes::Installation;
@@ -11,7 +11,11 @@ use crate::words::Words;
 impl Guard<'_> {
     /// What to print so that the agent puts these questions to the user.
     pub fn ask(&self, questions: &[Question], words: &Words) -> Value {
-        (self.agent.ask)(&Question::reason(questions, words), &self.request)
+        let reason = Question::reason(questions, words);
+        match self.agent.ask {
+            Some(ask) => ask(&reason, &self.request),
+            None => json!({ "systemMessage": reason }),
+        }
     }
 
     /// Keeps what is about to be destroyed, notes what was done, and says what to ask.

@@ -76,6 +76,9 @@ impl Guard<'_> {
     }
 
     fn deletion_by_tool(&self, deletes: &[&Edit], copied: &HashSet<PathBuf>) -> Option<Question> {
+        if deletes.is_empty() {
+            return None;
+        }
         let removal = |edit: &&Edit| Harm::Removes {
             place: Place::Path(edit.path.clone()),
             recursive: false,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::setup::{Choice, Setup, trouble};
+use super::setup::{Choice, Setup, io_trouble, trouble};
 use crate::cli::context::print_json;
 use crate::cli::listing::stdout;
 use crate::cli::{Context, Exit, Failure};
@@ -57,7 +57,7 @@ pub fn install(args: &Args, context: &Context) -> Result<Exit, Failure> {
             .as_ref()
             .map(|it| say!(words, "guard-skill-installed", file = words.path(&it.0))),
         copy.map(|copy| say!(words, "guard-program-copied", file = words.path(&copy))),
-        (!agent.can_ask).then(|| say!(words, "guard-cannot-ask", agent = name)),
+        (!agent.can_ask()).then(|| say!(words, "guard-cannot-ask", agent = name)),
         // A hook that has changed needs a new approval.
         (plan.changes_settings() && agent.is_approved.is_some()
             || plan.settings.awaits_approval(host))
@@ -161,10 +161,7 @@ fn left_alone(settings: &Settings, words: &Words) -> impl Fn(SettingsError) -> F
 }
 
 fn failed(file: &Path, words: &Words) -> impl Fn(io::Error) -> Failure {
-    move |error| {
-        let (file, reason) = (words.path(file), error.to_string());
-        Failure::error(say!(words, "guard-settings-io", file = file, reason = reason))
-    }
+    move |error| Failure::error(io_trouble(file, &error, words))
 }
 
 /// Without the lines around them, as settings may hold keys.

@@ -1,5 +1,6 @@
 //! How the guard is set up for one agent, and what is wrong with that.
 
+use std::io;
 use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -133,8 +134,10 @@ pub fn trouble(settings: &Settings, error: &SettingsError, words: &Words) -> Str
             )
         }
         SettingsError::WrongEncoding => say!(words, "guard-settings-encoding", file = file),
-        SettingsError::Io(error) => {
-            say!(words, "guard-settings-io", file = file, reason = error.to_string())
-        }
+        SettingsError::Io(error) => io_trouble(&settings.file, error, words),
     }
+}
+
+pub fn io_trouble(file: &Path, error: &io::Error, words: &Words) -> String {
+    say!(words, "guard-settings-io", file = words.path(file), reason = error.to_string())
 }

@@ -41,10 +41,8 @@ pub struct Agent {
 
     /// Gives nothing for a tool or an event that does not concern us.
     pub read: fn(&str, &Host) -> serde_json::Result<Option<Request>>,
-    /// Without this, a question is only shown, and the call goes ahead.
-    pub can_ask: bool,
-    /// What the hook prints to ask a question.
-    pub ask: fn(&str, &Request) -> Value,
+    /// What the hook prints to ask a question. Without this it is only shown, and the call goes ahead.
+    pub ask: Option<fn(&str, &Request) -> Value>,
 }
 
 /// How a file of hooks is written. All are JSON, with a list for each event under `hooks`.
@@ -87,10 +85,14 @@ impl Agent {
         (self.folder)(host).join(self.sessions).is_dir()
     }
 
+    pub fn can_ask(&self) -> bool {
+        self.ask.is_some()
+    }
+
     /// Those of the questions that the user wants which are put to this agent's users.
     pub fn questions(&self, wanted: AskConfig) -> AskConfig {
         // Shown without a choice, only a delete is worth the interruption.
-        if self.can_ask {
+        if self.can_ask() {
             wanted
         } else {
             AskConfig { collision: false, blind_overwrite: false, ..wanted }

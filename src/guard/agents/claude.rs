@@ -39,8 +39,7 @@ pub static CLAUDE: Agent = Agent {
     windows_shell: WindowsShell::BashOrPowerShell,
     blocks_on_failure: false,
     read: |text, host| serde_json::from_str::<Sent>(text)?.request(host, call),
-    can_ask: true,
-    ask,
+    ask: Some(ask),
 };
 
 #[derive(Deserialize)]

@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::json;
 
 use super::agent::{Agent, Format, Position, WindowsShell};
 use crate::disk;
@@ -35,8 +34,7 @@ pub static CODEX: Agent = Agent {
     blocks_on_failure: false,
     read,
     // It takes "ask" for a fault in the hook, and runs the call.
-    can_ask: false,
-    ask: |question, _| json!({ "systemMessage": question }),
+    ask: None,
 };
 
 /// What a request has besides the usual.

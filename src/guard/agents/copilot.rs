@@ -42,8 +42,7 @@ pub static COPILOT: Agent = Agent {
     windows_shell: WindowsShell::PowerShell,
     blocks_on_failure: true,
     read,
-    can_ask: true,
-    ask: |question, _| json!({ "permissionDecision": "ask", "permissionDecisionReason": question }),
+    ask: Some(|text, _| json!({ "permissionDecision": "ask", "permissionDecisionReason": text })),
 };
 
 #[derive(Deserialize)]

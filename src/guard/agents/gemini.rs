@@ -4,7 +4,6 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::json;
 
 use super::agent::{Agent, Format, TIMEOUT_SECONDS, WindowsShell};
 use crate::guard::request::{Call, EditKind, Request, Sent, ToolUse, parse, required};
@@ -38,8 +37,7 @@ pub static GEMINI: Agent = Agent {
     read,
     // It has an undocumented "ask", but under `gemini -p` that waits for an answer for ever, and a
     // request does not say whether anyone is there.
-    can_ask: false,
-    ask: |question, _| json!({ "systemMessage": question }),
+    ask: None,
 };
 
 #[derive(Default, Deserialize)]
