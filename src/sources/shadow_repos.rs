@@ -1,8 +1,5 @@
-//! The git directories in which opencode, Gemini CLI, Cline, Roo Code and a checkpointing hook for
-//! Claude Code keep snapshots of a project.
-//!
-//! Seen against opencode 1.19.5, in `testdata/opencode.tar.gz`. The other layouts are from those
-//! programs' source.
+//! The git directories in which Gemini CLI, Cline, Roo Code and a checkpointing hook for Claude
+//! Code keep snapshots of a project. The layouts are from those programs' source.
 
 use std::path::{Path, PathBuf};
 
@@ -19,25 +16,12 @@ pub struct ShadowRepos;
 
 impl Source for ShadowRepos {
     fn read_home(&self, collector: &Collector, home: &Home) {
-        read_opencode(collector, home);
         read_gemini(collector, home);
         read_checkpointing_hook(collector, home);
         for editor in vscode::data_roots(home) {
             for extension in folders_in(&editor.path.join("User/globalStorage")) {
                 read_extension(collector, &extension);
             }
-        }
-    }
-}
-
-fn read_opencode(collector: &Collector, home: &Home) {
-    let place = home.var_or("XDG_DATA_HOME", ".local/share").join("opencode/snapshot");
-    let Some(store) = collector.look_for(snapshots("opencode", "opencode", &place)) else { return };
-    for project in store.list(&place) {
-        // Earlier releases keep one for each project, later ones one for each of its work trees.
-        let git_dirs = if is_git_dir(&project) { vec![project] } else { store.list(&project) };
-        for git_dir in git_dirs.iter().filter(|git_dir| is_git_dir(git_dir)) {
-            git::read_shadow(store, git_dir, None);
         }
     }
 }

@@ -51,9 +51,8 @@ fn git_applies_a_step_s_patch_and_the_step_is_undone() {
 #[cfg(unix)]
 #[test]
 fn a_prompt_to_opencode_2_is_undone_exactly_and_the_next_one_s_work_stays() {
-    // Snapshots are dated by their files, and only this tar keeps fractions of a second.
-    let home = TestHome::new();
-    home.sh(&format!("tar -xzf '{}/testdata/opencode-2.tar.gz' -C ..", env!("CARGO_MANIFEST_DIR")));
+    // Unpacking keeps only the whole seconds of file times, as many ways of copying a home do.
+    let home = TestHome::with_sample("opencode-2");
     let (_, steps, _) = json(&home, &["list", "--steps"]);
     let step = steps.iter().find(|step| step["prompt"]["text"] == "Rework the recipes").unwrap();
     let command = ["undo", step["prompt"]["id"].as_str().unwrap()];

@@ -1,10 +1,11 @@
-//! The sessions in opencode's database. Its snapshots of a project are in `shadow_repos`.
+//! opencode: the sessions in its database, and its snapshots of a project.
 //!
 //! Seen against 1.19.5 and 2.2.5, in the samples whose names start with `opencode`. The database also
 //! has the user's credentials, in tables that are never asked for.
 
 mod hook;
 mod messages;
+mod snapshots;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -66,6 +67,10 @@ impl Agent for Opencode {
             Some(Log::all_in(store, database, sessions, messages::read))
         });
         logs.flatten().collect()
+    }
+
+    fn read_other_stores(&self, collector: &Collector, home: &Home) {
+        snapshots::read(collector, home);
     }
 
     fn runs_as(&self, name: &str, path: &str) -> bool {

@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use rusqlite::Connection;
+use walkdir::WalkDir;
 
 use crate::testing::{Sample, TestHome, mangled, seeded};
 use crate::timeline::{Action, HadRead, Timeline, Trouble};
@@ -121,6 +124,29 @@ fn a_later_layout_is_said_not_to_be_understood() {
         let sample = Sample::open(UPGRADED);
         database(&sample.home).execute_batch(&format!("{now} {change}")).unwrap();
         assert!(sample.scan().troubles().contains(&Trouble::UnknownVersion), "{change}");
+    }
+}
+
+#[test]
+fn snapshots_are_dated_by_the_messages_whatever_the_times_of_their_files() {
+    for name in ["opencode", UPGRADED] {
+        let sample = Sample::open(name);
+        let dates = || {
+            let timeline = sample.scan();
+            let seen =
+                timeline.versions.iter().flat_map(|it| it.seen().map(move |seen| (it, seen)));
+            let taken = seen.filter(|(_, it)| timeline.store(it.store).source == "opencode");
+            BTreeSet::from_iter(taken.map(|(it, seen)| (it.id, seen.sighting.time)))
+        };
+        let before = dates();
+        let files = WalkDir::new(sample.home.path(".local/share/opencode/snapshot"));
+        for file in files.into_iter().flatten().filter(|it| it.file_type().is_file()) {
+            let bytes = std::fs::read(file.path()).unwrap();
+            std::fs::remove_file(file.path()).unwrap();
+            std::fs::write(file.path(), bytes).unwrap();
+        }
+        assert!(!before.is_empty());
+        assert_eq!(dates(), before, "{name}");
     }
 }
 

@@ -21,13 +21,16 @@ use super::objects::{self, Objects};
 use super::places::{self, Root};
 use super::tree::{Blob, Diff, Listing};
 use crate::disk;
-use crate::sources::Reporter;
+use crate::sources::{Collector, Reporter};
 use crate::timeline::{Name, Says, Sighting};
 
 /// No true commit is older than git itself, which dates from April 2005.
 const BIRTH_OF_GIT: i64 = 1_112_000_000;
 /// A store with more objects than this waits for the deep pass.
 const SMALL_STORE: usize = 5_000;
+
+/// A tree's id in hexadecimal, and a time at which it was the whole project.
+pub type DatedTree = (String, Timestamp);
 
 struct Snapshot {
     tree: Oid,
@@ -45,6 +48,16 @@ struct Shadow {
 /// Reports every snapshot's files as they were on disk, in the tool's project if that is known, and
 /// otherwise in the one that the repository points to. With neither they have no paths.
 pub fn read_shadow(store: Reporter, git_dir: &Path, project: Option<PathBuf>) {
+    read_dated_shadow(store, git_dir, project, |_, _| Vec::new());
+}
+
+/// Like [`read_shadow`], for a tool whose log says when it took each snapshot of a project.
+pub fn read_dated_shadow(
+    store: Reporter,
+    git_dir: &Path,
+    project: Option<PathBuf>,
+    dates: impl FnOnce(&Collector, &Path) -> Vec<DatedTree> + Send + 'static,
+) {
     let objects = Objects::open(store, git_dir);
     let count = objects.loose_count() + objects.packs.iter().map(|it| it.count).sum::<usize>();
     let has_index = disk::may_exist(&git_dir.join("index"));
@@ -53,11 +66,10 @@ pub fn read_shadow(store: Reporter, git_dir: &Path, project: Option<PathBuf>) {
     let work_tree = project.as_deref();
     let shadow = Shadow { git_dir: git_dir.into(), root: Root::new(work_tree), objects, index };
     let is_near = work_tree.is_some_and(|folder| store.collector.host.cwd.starts_with(folder));
-    if is_near || count <= SMALL_STORE {
-        shadow.read(store);
-    } else {
-        store.later(move |store| shadow.read(store));
-    }
+    let read = move |store: Reporter| {
+        shadow.read(store, project.map(|it| dates(store.collector, &it)).unwrap_or_default());
+    };
+    if is_near || count <= SMALL_STORE { read(store) } else { store.later(read) }
 }
 
 /// A repository's `core.worktree`, the folder that its index was made for, or else the project whose
@@ -74,12 +86,12 @@ fn work_tree(store: Reporter, git_dir: &Path, index: Option<&Index>) -> Option<P
 }
 
 impl Shadow {
-    fn read(&self, store: Reporter) {
+    fn read(&self, store: Reporter, logged: Vec<DatedTree>) {
         let objects = &self.objects;
         let packed =
             objects.packs.iter().flat_map(|it| it.objects(store, objects.format, |_| true));
         let strays = Strays::sort(store, objects, packed.chain(objects.loose(|_| true)).collect());
-        let snapshots = self.snapshots(store, &strays);
+        let snapshots = self.snapshots(store, &strays, logged);
         let all_files = |tree| Diff::between(store, objects, &[], tree);
         let latest = snapshots.last().map(|snapshot| all_files(snapshot.tree)).unwrap_or_default();
         let config = Config::local(store, &self.git_dir);
@@ -119,7 +131,7 @@ impl Shadow {
     }
 
     /// Oldest first.
-    fn snapshots(&self, store: Reporter, strays: &Strays) -> Vec<Snapshot> {
+    fn snapshots(&self, store: Reporter, strays: &Strays, logged: Vec<DatedTree>) -> Vec<Snapshot> {
         let of_commit = |written: &Dated| {
             let commit = Commit::read(store, &self.objects, written.id)?;
             let time = true_time(commit.time, written.time);
@@ -132,9 +144,15 @@ impl Shadow {
         if snapshots.len() > 1 && is_borrowed(&snapshots[0]) && !strays.has_gaps {
             snapshots.remove(0);
         }
-        let committed: HashSet<_> = snapshots.iter().map(|snapshot| snapshot.tree).collect();
+        let of_log = |(digits, time): DatedTree| {
+            let tree = objects::parse_id(digits.as_bytes())?;
+            // The tool prunes its snapshots and keeps its log.
+            self.objects.kind(store, tree).map(|_| Snapshot { tree, time, occasion: None })
+        };
+        snapshots.extend(logged.into_iter().filter_map(of_log));
+        let dated: HashSet<_> = snapshots.iter().map(|snapshot| snapshot.tree).collect();
         let mut bare = inventory::outermost(store, &self.objects, &strays.trees);
-        bare.retain(|tree| !committed.contains(&tree.id));
+        bare.retain(|tree| !dated.contains(&tree.id));
         if strays.has_gaps {
             // The folders of a snapshot whose top is lost must not pass for whole snapshots.
             let top = self.top_of_index();
