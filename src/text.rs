@@ -1,9 +1,13 @@
 //! Text as a view of bytes, for searching and showing.
 
 use std::borrow::Cow;
+use std::hash::Hash;
+use std::time::Instant;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use hashbrown::HashMap;
+use similar::{Algorithm, DiffOp};
 
 /// As in git, a NUL this early makes a file binary.
 pub const SNIFF_LENGTH: usize = 8000;
@@ -46,6 +50,32 @@ pub fn count_lines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count() + usize::from(is_unfinished)
 }
 
+/// The steps from one sequence to another. Past a deadline they are right, but not the fewest.
+pub fn diff<T: Eq + Hash>(
+    algorithm: Algorithm,
+    old: &[T],
+    new: &[T],
+    deadline: Option<Instant>,
+) -> Vec<DiffOp> {
+    // The algorithms are large, and would be compiled anew for each type of item.
+    let mut numbers = HashMap::new();
+    let [old, new] = [old, new].map(|items| {
+        Vec::from_iter(items.iter().map(|item| {
+            let next = numbers.len() as u32;
+            *numbers.entry(item).or_insert(next)
+        }))
+    });
+    similar::capture_diff_slices_deadline(algorithm, &old, &new, deadline)
+}
+
+/// The text with a bare newline for each CRLF.
+pub fn without_returns(text: &str) -> Cow<'_, str> {
+    match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").into(),
+        None => text.into(),
+    }
+}
+
 /// One line that a terminal will show and not obey: control characters become pictures of themselves.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(|c| stand_in(c).is_some()) {
@@ -57,10 +87,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// Like [`printable`], but line ends and tabs keep working.
 pub fn printable_lines(text: &str) -> String {
     let keep = |c| matches!(c, '\n' | '\t');
-    text.replace("\r\n", "\n")
-        .chars()
-        .map(|c| stand_in(c).filter(|_| !keep(c)).unwrap_or(c))
-        .collect()
+    without_returns(text).chars().map(|c| stand_in(c).filter(|_| !keep(c)).unwrap_or(c)).collect()
 }
 
 fn stand_in(c: char) -> Option<char> {

@@ -1,6 +1,7 @@
 //! Some of a file's lines, known by their numbers.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::ops::RangeInclusive;
 
 use super::edit::{Patch, alike};
@@ -62,7 +63,9 @@ impl NumberedLines {
     /// Whether these could be lines of that text.
     pub fn fit(&self, text: &str) -> bool {
         let total = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-        let mut theirs = (1..).zip(text.split('\n'));
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        let lines = ends.scan(0, |start, end| Some(&text[mem::replace(start, end + 1)..end]));
+        let mut theirs = (1..).zip(lines);
         self.total.is_none_or(|own| own == total())
             && self.by_number.iter().all(|(number, own)| {
                 theirs.find(|(at, _)| at == number).is_some_and(|(_, line)| alike(own, line))
@@ -81,6 +84,9 @@ impl NumberedLines {
     /// Of two spellings of a line, one with tabs is the true one.
     pub fn add(&mut self, other: Self) {
         self.total = self.total.or(other.total);
+        if self.is_empty() {
+            return self.by_number = other.by_number;
+        }
         for (number, line) in other.by_number {
             let own = self.by_number.entry(number).or_default();
             if !own.contains('\t') {

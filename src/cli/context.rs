@@ -44,49 +44,51 @@ pub struct Reading<'a> {
 
 impl Context {
     /// Reads all the stores.
-    pub fn timeline(&self) -> Timeline {
+    pub fn timeline(&self) -> &'static Timeline {
         self.timeline_around(None)
     }
 
     /// Reads all the stores, and those in and around a place that the user named.
-    pub fn timeline_around(&self, place: Option<&Path>) -> Timeline {
+    pub fn timeline_around(&self, place: Option<&Path>) -> &'static Timeline {
         self.timeline_for(Reading { place, ..Reading::default() })
     }
 
-    pub fn timeline_for(&self, reading: Reading) -> Timeline {
+    pub fn timeline_for(&self, reading: Reading) -> &'static Timeline {
         let timeline = self.scan(reading, self.deep);
-        if stopped_short(&timeline) {
+        if stopped_short(timeline) {
             self.note(&say!(self.words, "stopped-short", seconds = DEEP_PASS_BUDGET.as_secs()));
         }
         timeline
     }
 
     /// Reads to the end however long it takes, as what is put back must not depend on the clock.
-    pub fn whole_timeline(&self, place: Option<&Path>) -> Timeline {
+    pub fn whole_timeline(&self, place: Option<&Path>) -> &'static Timeline {
         self.scan(Reading { place, ..Reading::default() }, true)
     }
 
     /// A timeline that holds these ids if any does: one printed by a deep search needs another.
-    pub fn timeline_with(&self, ids: &[&str], place: Option<&Path>) -> Timeline {
+    pub fn timeline_with(&self, ids: &[&str], place: Option<&Path>) -> &'static Timeline {
         let huge_files: Option<PathTest> = Some(Box::new(|_| false));
         let timeline = self.scan(Reading { place, huge_files, ..Reading::default() }, self.deep);
-        if lacks_one(&timeline, ids) {
+        if lacks_one(timeline, ids) {
             self.scan(Reading { place, ..Reading::default() }, true)
         } else {
             timeline
         }
     }
 
-    fn scan(&self, Reading { place, observers, huge_files }: Reading, deep: bool) -> Timeline {
+    fn scan(
+        &self,
+        Reading { place, observers, huge_files }: Reading,
+        deep: bool,
+    ) -> &'static Timeline {
         let mut host = self.host.clone();
         host.repos.extend(place.map(Path::to_owned));
         let mut scan = Scan::new(host, Contents::observed_by(observers));
         scan.collector.huge_files = huge_files.or_else(|| Some(Box::new(search::within(place?))));
         let budget = (!deep).then_some(DEEP_PASS_BUDGET);
         progress::while_scanning(&scan, &self.words, || scan.run(budget));
-        let timeline = scan.timeline();
-        drop_later(scan);
-        timeline
+        keep(scan.into_timeline())
     }
 
     pub fn version(&self, timeline: &Timeline, id: &str) -> Result<Version, Failure> {
@@ -175,9 +177,9 @@ impl Context {
     }
 }
 
-/// Freeing what a scan has gathered takes a while, and the command is about to end anyway.
-pub fn drop_later(large: impl Send + 'static) {
-    rayon::spawn(move || drop(large));
+/// Freeing what a scan has gathered takes a tenth of its time, and the command is about to end.
+pub fn keep<'a, T>(large: T) -> &'a T {
+    Box::leak(Box::new(large))
 }
 
 fn is_unknown(place: &Path, timeline: &Timeline) -> bool {

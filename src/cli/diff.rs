@@ -48,16 +48,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         && Steps::may_name(id)
     {
         let timeline = context.whole_timeline(None);
-        let work = steps::in_places(steps::find(id, &timeline, context)?, &[], context)?;
+        let work = steps::in_places(steps::find(id, timeline, context)?, &[], context)?;
         return match args.patch {
-            true => undoing(&work, &timeline, context),
+            true => undoing(&work, timeline, context),
             false => print_files(&NetChange::of(&work), args.stat, context),
         };
     }
     let ids: Vec<_> = args.ids.iter().map(String::as_str).collect();
     let timeline = context.timeline_with(&ids, None);
     let versions =
-        ids.iter().map(|id| context.version(&timeline, id)).collect::<Result<Vec<_>, _>>()?;
+        ids.iter().map(|id| context.version(timeline, id)).collect::<Result<Vec<_>, _>>()?;
     let (first, last) = (&versions[0], &versions[versions.len() - 1]);
     let new = stored(context, last)?;
     let old = if versions.len() == 2 { stored(context, first)? } else { on_disk(context, first)? };

@@ -248,7 +248,7 @@ fn prompt(question: &str) -> io::Result<String> {
 pub fn rescue(context: &Context, timeline: Option<&Timeline>) {
     let rescue =
         |timeline: &Timeline| vault::rescue(timeline, &context.host, RescueScope::SmallFiles);
-    match timeline.map_or_else(|| rescue(&context.timeline()), rescue) {
+    match timeline.map_or_else(|| rescue(context.timeline()), rescue) {
         Ok(rescue) => context.words.rescue(&rescue).iter().for_each(|line| context.note(line)),
         Err(error) => context.note(&context.words.vault_error(&error)),
     }

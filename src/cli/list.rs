@@ -33,7 +33,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     if args.steps {
         let listing =
             Listing { place: place.as_deref(), all: args.all, limit, is_wanted: &|_| true };
-        return steps::list(listing, say!(context.words, "no-steps"), &timeline, context);
+        return steps::list(listing, say!(context.words, "no-steps"), timeline, context);
     }
     let within = place.as_deref().map(search::within);
     let is_there =
@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let versions = timeline
         .versions
         .iter()
-        .filter(|version| is_there(version) && context.filter.admits(&timeline, version));
+        .filter(|version| is_there(version) && context.filter.admits(timeline, version));
     let versions: Vec<_> = versions.take(limit).collect();
     if versions.is_empty() {
         let headline = match &place {
@@ -50,15 +50,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             }
             None => say!(context.words, "no-versions"),
         };
-        return Err(context.nothing_found(headline, &timeline, place.as_deref()));
+        return Err(context.nothing_found(headline, timeline, place.as_deref()));
     }
 
     let mut out = stdout();
     for version in versions {
         if context.json {
-            print_json(&mut out, &VersionJson::new(&timeline, version))?;
+            print_json(&mut out, &VersionJson::new(timeline, version))?;
         } else {
-            writeln!(out, "{}", version_line(context, &timeline, version))?;
+            writeln!(out, "{}", version_line(context, timeline, version))?;
         }
     }
     out.flush()?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::context::{drop_later, note, print_json};
+use super::context::{note, print_json};
 use super::listing::{VersionJson, action_name, fidelity_column, stdout};
 use super::{Context, Exit, Failure};
 use crate::history::{self, Certainty, Incident, Loss, LossState};
@@ -62,11 +62,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     if losses.is_empty() {
         let headline = match (possible, &place) {
             (Some(possible), _) => format!("{} {possible}", say!(words, "no-sure-losses")),
-            _ if let Some(unseen) = words.unseen_work(&timeline) => unseen,
+            _ if let Some(unseen) = words.unseen_work(timeline) => unseen,
             (None, Some(place)) => say!(words, "no-losses-in", path = words.full_path(place)),
             (None, None) => say!(words, "no-losses"),
         };
-        return Err(context.nothing_found(headline, &timeline, place.as_deref()));
+        return Err(context.nothing_found(headline, timeline, place.as_deref()));
     }
     let limit = args.limit.map_or(losses.len(), NonZeroUsize::get);
     let more = losses.len().saturating_sub(limit);
@@ -75,7 +75,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     if context.json {
         // JSON is the same in every language.
         let english = Words::new(Language::English, &context.host);
-        let mut shown = losses.iter().take(limit).map(|it| LossJson::new(&timeline, it, &english));
+        let mut shown = losses.iter().take(limit).map(|it| LossJson::new(timeline, it, &english));
         shown.try_for_each(|loss| print_json(&mut out, &loss))?;
     } else {
         print_incidents(&mut out, context, &history::incidents(losses), limit)?;
@@ -85,17 +85,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         }
     }
     out.flush()?;
-    drop_later(timeline);
     if more > 0 {
         note(&say!(words, "and-more", count = more));
     }
     Ok(Exit::Done)
 }
 
-fn find(place: Option<&Path>, context: &Context) -> (Timeline, Vec<Loss>) {
+fn find(place: Option<&Path>, context: &Context) -> (&'static Timeline, Vec<Loss>) {
     let timeline = context.timeline_around(place);
-    let mut losses = search::losses_in(place, &timeline, &context.host);
-    losses.retain(|loss| loss.passes(&context.filter, &timeline));
+    let mut losses = search::losses_in(place, timeline, &context.host);
+    losses.retain(|loss| loss.passes(&context.filter, timeline));
     (timeline, losses)
 }
 

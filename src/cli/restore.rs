@@ -40,7 +40,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         }
         Wanted::Folder(request) => request,
     };
-    carry_out(&request, &args.gate, &timeline, context)
+    carry_out(&request, &args.gate, timeline, context)
 }
 
 pub fn carry_out(

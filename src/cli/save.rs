@@ -33,15 +33,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             (timeline, RestoreRequest::Version(version, own_place))
         }
     };
-    let saved = match progress::while_writing(words, |it| request.save(&to, &timeline, host, it)) {
+    let saved = match progress::while_writing(words, |it| request.save(&to, timeline, host, it)) {
         Ok(saved) if saved.files.is_empty() && saved.is_complete() => {
-            return Err(wanted::nothing_for(&request, &timeline, context));
+            return Err(wanted::nothing_for(&request, timeline, context));
         }
         Ok(saved) => saved,
         Err(error @ SaveError::OwnPlace) => {
             context.note(&words.save_error(&error));
             let gate = GateArgs::confirming(args.confirm);
-            return restore::carry_out(&request, &gate, &timeline, context);
+            return restore::carry_out(&request, &gate, timeline, context);
         }
         Err(error @ SaveError::Failed(..)) => return Err(Failure::error(words.save_error(&error))),
         Err(error) => return Err(Failure::Told(Exit::Refused, words.save_error(&error))),

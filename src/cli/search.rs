@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     });
 
     let (literal, limit) =
-        (single.found(&timeline), args.limit.map_or(usize::MAX, NonZeroUsize::get));
+        (single.found(timeline), args.limit.map_or(usize::MAX, NonZeroUsize::get));
     if args.steps {
         let hits = literal.iter().filter(|found| found.hit.is_some());
         let hits = hits.map(|found| timeline.versions[found.version].content.digest()).collect();
@@ -88,15 +88,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         return steps::list(
             Listing { place: None, all: true, limit, is_wanted },
             nothing,
-            &timeline,
+            timeline,
             context,
         );
     }
     let near =
-        index.map(|index| search::near(&timeline, &query, &index.near(&query, || true), &literal));
+        index.map(|index| search::near(timeline, &query, &index.near(&query, || true), &literal));
     let all = literal.into_iter().chain(near.into_iter().flatten());
     let found: Vec<_> = all
-        .filter(|found| context.filter.admits(&timeline, &timeline.versions[found.version]))
+        .filter(|found| context.filter.admits(timeline, &timeline.versions[found.version]))
         .take(limit)
         .collect();
     if found.is_empty() {
@@ -105,7 +105,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         } else {
             say!(context.words, "no-literal-match", text = typed)
         };
-        return Err(context.nothing_found(headline, &timeline, None));
+        return Err(context.nothing_found(headline, timeline, None));
     }
 
     let mut out = stdout();
@@ -122,7 +122,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             .into_iter()
             .map(|found| Match { line: version.line_in_file(found.line), ..found })
             .collect();
-        print(&mut out, context, &timeline, version, (matches, &found))?;
+        print(&mut out, context, timeline, version, (matches, &found))?;
     }
     out.flush()?;
     Ok(Exit::Done)

@@ -27,11 +27,11 @@ struct ShownJson<'a> {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let timeline = context.timeline_with(&[&args.id], None);
-    let version = &context.version(&timeline, &args.id)?;
+    let version = &context.version(timeline, &args.id)?;
     let mut out = io::stdout().lock();
     if context.json {
         let side = Side::of_version(version).map_err(|error| context.unloadable(&error))?;
-        let shown = ShownJson { version: VersionJson::new(&timeline, version), text: side.text() };
+        let shown = ShownJson { version: VersionJson::new(timeline, version), text: side.text() };
         print_json(&mut out, &shown)?;
         return Ok(Exit::Done);
     }

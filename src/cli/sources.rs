@@ -48,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let (timeline, words) = (context.timeline(), &context.words);
     let mut out = stdout();
     if args.report {
-        let report = BugReport::new(&timeline, &context.host);
+        let report = BugReport::new(timeline, &context.host);
         if context.json {
             print_json(&mut out, &report)?
         } else {

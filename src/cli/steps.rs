@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::context::print_json;
+use super::context::{keep, print_json};
 use super::listing::{action_name, stdout};
 use super::{Context, Exit, Failure};
 use crate::history::{Actor, ChangeKind, FileChange, History, Step, StepError, Work, prompt_id};
@@ -77,8 +77,8 @@ pub fn list(
     context: &Context,
 ) -> Result<Exit, Failure> {
     let (known, within) =
-        (History::new(timeline, &context.host).steps(), place.map(search::within));
-    let known = if all { known.with_commands(timeline) } else { known };
+        (keep(History::new(timeline, &context.host)).steps(), place.map(search::within));
+    let known = keep(if all { known.with_commands(timeline) } else { known });
     let is_there = |step: &Step| {
         within.as_ref().is_none_or(|within| step.files.iter().flat_map(|it| it.names()).any(within))
     };
@@ -100,13 +100,17 @@ pub fn list(
     if steps.is_empty() {
         return Err(context.nothing_found(nothing, timeline, place));
     }
-    let (mut out, mut last) = (stdout(), None);
-    for step in steps {
-        if context.json {
-            print_json(&mut out, &StepJson::new(step, timeline))?;
-        } else {
-            print_step(&mut out, step, last.replace(&**step), timeline, context)?;
+    let print = |place: usize| {
+        let (mut text, last) = (Vec::new(), place.checked_sub(1).map(|it| &**steps[it]));
+        match context.json {
+            true => print_json(&mut text, &StepJson::new(steps[place], timeline))?,
+            false => print_step(&mut text, steps[place], last, timeline, context)?,
         }
+        Ok::<_, Failure>(text)
+    };
+    let mut out = stdout();
+    for text in (0..steps.len()).into_par_iter().map(print).collect::<Vec<_>>() {
+        out.write_all(&text?)?;
     }
     if !context.json && io::stdout().is_terminal() {
         writeln!(out, "\n{}", say!(context.words, "steps-next"))?;
@@ -145,7 +149,8 @@ pub fn in_places(work: Work, typed: &[PathBuf], context: &Context) -> Result<Wor
 /// The step, prompt or session that an id stands for. It may have changed no file.
 pub fn find(id: &str, timeline: &Timeline, context: &Context) -> Result<Work, Failure> {
     let words = &context.words;
-    let steps = History::new(timeline, &context.host).steps().with_commands(timeline);
+    let history = keep(History::new(timeline, &context.host));
+    let steps = keep(history.steps().with_commands(timeline));
     match steps.find(id, timeline) {
         Ok(work) => Ok(work),
         Err(StepError::Unknown) if timeline.find(id).is_ok() => {
@@ -228,8 +233,8 @@ fn print_step(
 impl<'s> StepJson<'s> {
     fn new(step: &'s Step, timeline: &'s Timeline) -> Self {
         let (actor, (action, command)) = match &step.actor {
-            Actor::Event(event) => (Some(&event.actor), action_name(&event.action)),
-            Actor::Editor(store) => (Some(&timeline.store(*store).program), ("save", None)),
+            Actor::Event(event) => (Some(&*event.actor), action_name(&event.action)),
+            Actor::Editor(store) => (Some(&*timeline.store(*store).program), ("save", None)),
             Actor::Unknown => (None, ("unknown", None)),
         };
         let file = |file: &'s FileChange| {
@@ -241,7 +246,7 @@ impl<'s> StepJson<'s> {
         Self {
             id: &step.id,
             time: step.time,
-            actor: actor.map(String::as_str),
+            actor,
             action,
             command,
             session: step.session(),

@@ -22,12 +22,12 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     if let Some(id) = &args.id {
         let timeline = context.whole_timeline(None);
-        let work = steps::in_places(steps::find(id, &timeline, context)?, &args.paths, context)?;
-        let plan = Plan::undoing(&work, &timeline, &context.host);
+        let work = steps::in_places(steps::find(id, timeline, context)?, &args.paths, context)?;
+        let plan = Plan::undoing(&work, timeline, &context.host);
         if !context.json {
-            steps::print_titles(&work, &timeline, context)?;
+            steps::print_titles(&work, timeline, context)?;
         }
-        return gated::run(&plan, &args.gate, Some(&timeline), context);
+        return gated::run(&plan, &args.gate, Some(timeline), context);
     }
     let words = &context.words;
     match Plan::undo(&context.host).map_err(|error| Failure::error(words.vault_error(&error)))? {

@@ -30,7 +30,11 @@ pub enum Wanted {
 
 impl WantedArgs {
     /// `exact` is for a folder at a moment.
-    pub fn find(&self, exact: bool, context: &Context) -> Result<(Timeline, Wanted), Failure> {
+    pub fn find(
+        &self,
+        exact: bool,
+        context: &Context,
+    ) -> Result<(&'static Timeline, Wanted), Failure> {
         let step = self.at.as_deref().filter(|at| steps::is_id(at));
         let time = self.at.as_ref().filter(|_| step.is_none());
         let time = time.map(|at| context.time(at, DayMeans::ItsEnd)).transpose()?;
@@ -47,20 +51,20 @@ impl WantedArgs {
         let is_surely_id =
             id.is_some_and(|id| id.len() >= Id::FOR_BYTES && timeline.find(id).is_ok());
         let folder =
-            if is_surely_id { None } else { recorded_spelling(&place, &timeline, context)? };
+            if is_surely_id { None } else { recorded_spelling(&place, timeline, context)? };
         let Some(id) = id.filter(|_| is_surely_id || (folder.is_none() && !place.exists())) else {
             let (folder, host) = (folder.unwrap_or(place), &context.host);
-            let step = step.map(|id| steps::find(id, &timeline, context)).transpose()?;
+            let step = step.map(|id| steps::find(id, timeline, context)).transpose()?;
             let request = match step.and_then(|work| work.end()).or(time.map(Moment::end_of)) {
                 Some(to) => RestoreRequest::GoBack { folder, to, exact },
                 None => {
-                    let losses = search::losses_in(Some(&folder), &timeline, host);
+                    let losses = search::losses_in(Some(&folder), timeline, host);
                     RestoreRequest::Folder(folder, losses)
                 }
             };
             return Ok((timeline, Wanted::Folder(request)));
         };
-        let Some(version) = context.known_version(&timeline, id)? else {
+        let Some(version) = context.known_version(timeline, id)? else {
             let (words, path) = (&context.words, context.words.full_path(&place));
             return Err(Failure::error(say!(words, "unknown-id-or-place", id = id, path = path)));
         };

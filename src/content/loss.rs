@@ -91,7 +91,7 @@ impl Lines {
 
     pub fn changes_to(&self, next: &Self) -> Vec<DiffOp> {
         let (old, new, deadline) = (&self.hashes, &next.hashes, Instant::now() + TIME_LIMIT);
-        similar::capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(deadline))
+        text::diff(Algorithm::Patience, old, new, Some(deadline))
     }
 
     /// How many lines these would be on a page, where a paragraph takes several.

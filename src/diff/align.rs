@@ -8,6 +8,8 @@ use hashbrown::HashMap;
 use similar::{Algorithm, DiffTag};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::text;
+
 /// Two lines that share this much of their words are one line, reworded.
 const ALIKE: f32 = 0.6;
 /// This much is enough where their places agree too.
@@ -48,7 +50,7 @@ impl Hunk {
 /// Where two sequences differ. Past a deadline the answer is right, but not the shortest.
 pub fn changes<T: Eq + Hash>(old: &[T], new: &[T], deadline: Option<Instant>) -> Vec<Hunk> {
     let (mut hunks, mut at) = (Vec::new(), (0, 0));
-    for step in similar::capture_diff_slices_deadline(Algorithm::Histogram, old, new, deadline) {
+    for step in text::diff(Algorithm::Histogram, old, new, deadline) {
         let end = (at.0 + step.old_range().len(), at.1 + step.new_range().len());
         hunks.extend(
             (step.tag() != DiffTag::Equal).then_some(Hunk { old: at.0..end.0, new: at.1..end.1 }),
@@ -187,7 +189,7 @@ fn best_pairs(old: &[WordBag], new: &[WordBag]) -> Vec<(usize, usize)> {
     let by_new: Vec<_> = pairs.collect();
     let mut by_old = by_new.clone();
     by_old.sort_unstable();
-    let steps = similar::capture_diff_slices(Algorithm::Myers, &by_old, &by_new);
+    let steps = text::diff(Algorithm::Myers, &by_old, &by_new, None);
     let in_order = steps.iter().filter(|step| step.tag() == DiffTag::Equal);
     in_order.flat_map(|step| &by_old[step.old_range()]).copied().collect()
 }

@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, DiffTag};
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::align::Hunk;
 use super::compare::{Diff, Line};
+use crate::text;
 
 /// Longer lines are generated or prose, and the grammars can take seconds over them.
 const MAX_COLOURED_LINE: usize = 400;
 const MAX_EMPHASISED_LINE: usize = 4000;
+const WORD_TIME: Duration = Duration::from_millis(10);
 /// How far above a wanted line the grammar starts, to know about open comments and strings.
 const RUN_UP: usize = 120;
 /// Lines less alike than this are different lines, not one line edited.
@@ -123,25 +126,27 @@ fn changed_words(diff: &Diff, line: Line) -> Vec<Range<usize>> {
     if old.len().max(new.len()) > MAX_EMPHASISED_LINE {
         return Vec::new();
     }
-    let words =
-        TextDiff::configure().timeout(Duration::from_millis(10)).diff_unicode_words(old, new);
-    let kept = words
-        .iter_all_changes()
-        .filter(|word| word.tag() == ChangeTag::Equal)
-        .map(|word| word.value().trim().len());
+    let words = [old, new].map(|line| Vec::from_iter(line.split_word_bounds()));
+    let steps =
+        text::diff(Algorithm::Myers, &words[0], &words[1], Some(Instant::now() + WORD_TIME));
+    let kept = steps.iter().filter(|step| step.tag() == DiffTag::Equal);
+    let kept = kept.flat_map(|step| &words[0][step.old_range()]).map(|word| word.trim().len());
     let letters = |line: &str| line.split_whitespace().map(str::len).sum::<usize>();
     if (2 * kept.sum::<usize>()) as f32 <= ALIKE * (letters(old) + letters(new)) as f32 {
         return Vec::new();
     }
-    let other_side =
-        if matches!(line, Line::Old(_)) { ChangeTag::Insert } else { ChangeTag::Delete };
-    let own_words =
-        words.iter_all_changes().filter(|word| word.tag() != other_side).scan(0, |start, word| {
-            let range = *start..*start + word.value().len();
-            *start = range.end;
-            Some((word.tag() != ChangeTag::Equal).then_some(range))
-        });
-    own_words.flatten().collect()
+    let own_words = steps.iter().flat_map(|step| {
+        let own = match line {
+            Line::Old(_) => &words[0][step.old_range()],
+            Line::New(_) => &words[1][step.new_range()],
+        };
+        own.iter().map(|word| (word.len(), step.tag() != DiffTag::Equal))
+    });
+    let ranges = own_words.scan(0, |end, (length, is_changed)| {
+        *end += length;
+        Some(is_changed.then_some(*end - length..*end))
+    });
+    ranges.flatten().collect()
 }
 
 /// The line and the one at the same place in the other half of its hunk: old, then new.

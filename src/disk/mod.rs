@@ -27,7 +27,7 @@ pub use names::build_folder;
 pub use names::{
     is_build_output, is_hidden, is_marked_as_rebuildable, is_rebuildable, is_transient,
 };
-pub use paths::{name, normalise, real, work_tree_around};
+pub use paths::{name, normalise, real, rebase, work_tree_around};
 pub use system::{
     Stamp, belongs_to_system, free_space, is_allowed_name, is_unsupported, owner, permissions,
     read_exact_at, status_changed,

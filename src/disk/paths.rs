@@ -16,6 +16,12 @@ pub fn normalise(path: &Path) -> PathBuf {
     clean
 }
 
+/// Where a path at or below `from` lies once that is at `to`.
+pub fn rebase(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
+    // Unlike `join`, this adds no separator for an empty rest.
+    Some(to.components().chain(path.strip_prefix(from).ok()?.components()).collect())
+}
+
 /// The path with its symbolic links followed, as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|existing| {

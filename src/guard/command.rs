@@ -283,10 +283,8 @@ fn expected(
         };
         let entries = WalkDir::new(from).into_iter().filter_entry(counts).flatten();
         let outside = if from.starts_with(project) { to } else { from };
-        entries.filter(|it| !it.file_type().is_dir()).map(move |file| {
-            let below = file.path().strip_prefix(from).into_iter().flat_map(Path::components);
-            outside.components().chain(below).collect()
-        })
+        let files = entries.filter(|it| !it.file_type().is_dir());
+        files.filter_map(move |file| disk::rebase(file.path(), from, outside))
     });
     let files = (at_risk.created.iter().cloned().chain(appended.map(|it| disk::real(&it))))
         .chain(harmed.map(|file| file.path.clone()))

@@ -11,7 +11,7 @@ use super::folders::Folders;
 use super::limits::{SLACK, not_before, shifted};
 use super::moves::{Name, Renames};
 use super::state::{Cause, FileHistory, Holds, Proof, State};
-use super::suspects::{Fit, Suspect, Suspects, span};
+use super::suspects::{Fit, Suspect, Suspects};
 use crate::disk;
 use crate::host::Host;
 use crate::timeline::{
@@ -293,7 +293,7 @@ impl<'t> Builder<'_, 't> {
             let start =
                 if is_removal && it.reach.effect.may_remove() { self.alive } else { self.seen };
             let had_begun = it.at < evidence.at
-                || span(it.event).0 == Timestamp::MIN
+                || it.span.0 == Timestamp::MIN
                 || written.is_some_and(|written| it.fit(written) == Fit::Exact);
             match self.current.cause {
                 // A command that has removed a file may go on to write it, or the reverse.
@@ -302,7 +302,7 @@ impl<'t> Builder<'_, 't> {
                         && it.at > self.current.at
                         && (it.at > start || self.seen_by.is_none())
                 }
-                _ => it.at.at(span(it.event).1) > start && had_begun,
+                _ => it.at.at(it.span.1) > start && had_begun,
             }
         };
         let mut suspects = Vec::new();
@@ -316,8 +316,8 @@ impl<'t> Builder<'_, 't> {
         suspects
     }
 
-    fn is_within_reach(&self, Suspect { event, reach, .. }: &Suspect, evidence: &Evidence) -> bool {
-        let was_in_git = self.in_git_since.is_some_and(|since| not_before(span(event).1, since));
+    fn is_within_reach(&self, Suspect { reach, span, .. }: &Suspect, evidence: &Evidence) -> bool {
+        let was_in_git = self.in_git_since.is_some_and(|since| not_before(span.1, since));
         // Git leaves in place what it still expects.
         let is_missed =
             self.is_tracked && evidence.is_of_disk() && evidence.holds == Holds::Nothing;

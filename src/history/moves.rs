@@ -197,8 +197,8 @@ impl<'t> Follower<'_, 't> {
         let is_new = |below: &PathBuf| {
             below.as_os_str().is_empty() || !self.has_own_past(&to.join(below), *at)
         };
-        let source = |below: PathBuf| from.components().chain(below.components()).collect();
-        let files = below.into_iter().filter(is_new).map(source);
+        let source = |below: PathBuf| disk::rebase(&below, Path::new(""), from);
+        let files = below.into_iter().filter(is_new).filter_map(source);
         // A file that the same command wrote was only a way to fill the other.
         let start = at.on(Side::Before);
         files.filter(|it: &PathBuf| it != from || !self.was_made(from, start, *at)).collect()

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use jiff::Timestamp;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::files::History;
@@ -73,22 +74,23 @@ pub enum ChangeKind {
 
 impl History<'_> {
     pub fn steps(&self) -> Steps {
-        let mut steps = Vec::new();
-        let mut of_event: HashMap<*const Event, usize> = HashMap::new();
-        for (actor, change) in self.files.iter().flat_map(|it| changes(it, self.name_now(it))) {
+        let changes = self.files.par_iter().flat_map_iter(|it| changes(it, self.name_now(it)));
+        let (mut groups, mut of_event) = (Vec::<(Actor, Vec<FileChange>)>::new(), HashMap::new());
+        for (actor, change) in changes.collect::<Vec<_>>() {
             let place = match &actor {
-                Actor::Event(event) => *of_event.entry(Arc::as_ptr(event)).or_insert(steps.len()),
-                _ => steps.len(),
+                Actor::Event(event) => *of_event.entry(Arc::as_ptr(event)).or_insert(groups.len()),
+                _ => groups.len(),
             };
-            if place == steps.len() {
-                steps.push(Step::new(actor, &change));
+            match groups.get_mut(place) {
+                Some((_, changes)) => changes.push(change),
+                None => groups.push((actor, vec![change])),
             }
-            steps[place].add(change);
         }
-        steps.iter_mut().for_each(|step| step.files.retain(FileChange::changes_anything));
+        let mut steps: Vec<_> =
+            groups.into_par_iter().map(|(actor, changes)| Step::new(actor, changes)).collect();
         steps.retain(|step| !step.files.is_empty());
         // Calls that an agent sends together can be alike in all that an id is made from.
-        steps.sort_by_key(|step| step.at);
+        steps.sort_by_cached_key(|step| step.at);
         let mut taken = HashSet::new();
         for step in &mut steps {
             while !taken.insert(step.id.clone()) {
@@ -125,8 +127,8 @@ impl Steps {
         let listed: HashSet<_> =
             self.0.iter().filter_map(|it| it.event()).map(Arc::as_ptr).collect();
         let commands = timeline.events.iter().filter(|event| event.command().is_some());
-        let others = commands.filter(|event| !listed.contains(&Arc::as_ptr(event)));
-        let others = others.map(|event| Arc::new(Step::of_event(event)));
+        let others: Vec<_> = commands.filter(|it| !listed.contains(&Arc::as_ptr(it))).collect();
+        let others: Vec<_> = others.into_par_iter().map(|it| Step::of_event(it).into()).collect();
         Self::sorted(self.0.into_iter().chain(others).collect())
     }
 }
@@ -215,10 +217,19 @@ fn actor(before: &State, after: &State) -> Option<(Actor, bool)> {
 }
 
 impl Step {
-    fn new(actor: Actor, first: &FileChange) -> Self {
-        if let Actor::Event(event) = &actor {
-            return Self::of_event(event);
-        }
+    /// There is at least one change.
+    fn new(actor: Actor, changes: Vec<FileChange>) -> Self {
+        let mut step = match &actor {
+            Actor::Event(event) => Self::of_event(event),
+            _ => Self::of_change(actor, &changes[0]),
+        };
+        step.files.reserve_exact(changes.len());
+        changes.into_iter().for_each(|change| step.add(change));
+        step.files.retain(FileChange::changes_anything);
+        step
+    }
+
+    fn of_change(actor: Actor, first: &FileChange) -> Self {
         let digest = |holds: &Holds| holds.bytes().map(|bytes| bytes.content.digest().to_string());
         let FileChange { path, order: (at, _), change: Change { before, after }, .. } = first;
         // What dates a removal is its folder's last change, which moves on.
@@ -239,8 +250,6 @@ impl Step {
     /// A step that changes or moves a file several times has made one change.
     fn add(&mut self, next: FileChange) {
         let Some(last) = self.files.last_mut().filter(|it| it.last_name == next.last_name) else {
-            // Most steps change one file, and a vector left to itself would make room for four.
-            self.files.reserve_exact(usize::from(self.files.is_empty()));
             return self.files.push(next);
         };
         // A file that the step made has not been moved, wherever it was made.

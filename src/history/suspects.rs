@@ -32,7 +32,8 @@ pub struct Alike<'t> {
 /// An event with its [`span`] at hand, which spares a trip to memory for each that is looked at.
 struct Timed<'t> {
     event: &'t Arc<Event>,
-    part: u32,
+    at: Moment,
+    is_watched: bool,
     start: Timestamp,
     end: Timestamp,
     /// The earliest that it or a later one began.
@@ -44,6 +45,8 @@ pub struct Suspect<'t> {
     pub event: &'t Arc<Event>,
     pub reach: &'t Reach,
     pub at: Moment,
+    /// From when to when it can have acted.
+    pub span: (Timestamp, Timestamp),
     /// Whether it is aimed at this very file and no other.
     pub is_aimed: bool,
     /// Whether it must have affected the file, if the file was there.
@@ -68,7 +71,8 @@ impl<'t> Suspects<'t> {
                 let alike = alike.entry(key).or_insert_with(|| Alike { reach, events: Vec::new() });
                 alike.events.push(Timed {
                     event,
-                    part: reach.part,
+                    at: event.moment().in_part(reach.part),
+                    is_watched: event.watch.is_some(),
                     start,
                     end,
                     earliest_start: start,
@@ -127,13 +131,12 @@ impl<'t> Suspects<'t> {
             let middle = first + AT_EACH_END..last.saturating_sub(AT_EACH_END);
             let places = (first..middle.start.min(last)).chain(middle.end.max(middle.start)..last);
             let in_time = places.map(|place| &events[place]).filter(|it| it.start <= end);
-            for Timed { event, part, .. } in in_time {
+            for &Timed { event, at, is_watched, start, end, .. } in in_time {
                 // The guard does not look at what programs can make again, which may yet be removed.
-                let was_watched = event.was_watched_at(path);
+                let was_watched = is_watched && event.was_watched_at(path);
                 if !was_watched || reach.effect == Effect::Removes {
-                    let (at, is_certain) =
-                        (event.moment().in_part(*part), is_certain && !was_watched);
-                    suspects.push(Suspect { event, reach, at, is_aimed, is_certain });
+                    let (span, is_certain) = ((start, end), is_certain && !was_watched);
+                    suspects.push(Suspect { event, reach, at, span, is_aimed, is_certain });
                 }
             }
         }
@@ -143,7 +146,7 @@ impl<'t> Suspects<'t> {
 }
 
 /// From when to when an event can have acted.
-pub fn span(event: &Event) -> (Timestamp, Timestamp) {
+fn span(event: &Event) -> (Timestamp, Timestamp) {
     match event.action {
         // An editor may notice long after.
         Action::SawDeletion => (Timestamp::MIN, event.time),
@@ -155,7 +158,7 @@ pub fn span(event: &Event) -> (Timestamp, Timestamp) {
 
 impl Suspect<'_> {
     pub fn fit(&self, written: Timestamp) -> Fit {
-        let (start, end) = span(self.event);
+        let (start, end) = self.span;
         // A tool's event has only the time of its result.
         let lead = if start == end { SLACK } else { CLOCK_TICK };
         let is_within = |lead: SignedDuration, lag| {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::steps::{FileChange, Step, Steps, prompt_id};
-use crate::timeline::{Event, Timeline};
+use crate::timeline::{Event, Prompt, Timeline};
 
 /// A shorter start of an id could be any word.
 const SHORTEST_ID: usize = 6;
@@ -36,17 +36,15 @@ impl Steps {
     /// The step, prompt or session whose id starts with this text.
     pub fn find(&self, typed: &str, timeline: &Timeline) -> Result<Work, StepError> {
         let typed = typed.trim().to_ascii_lowercase();
-        let fits =
-            |id: &String| typed.len() >= SHORTEST_ID && id.to_ascii_lowercase().starts_with(&typed);
-        let mut prompts = HashMap::new();
-        let mut ids = Vec::new();
-        for step in &self.0 {
-            let prompt = step
-                .prompt()
-                .map(|it| prompts.entry(Arc::as_ptr(it)).or_insert_with(|| prompt_id(it)).clone());
-            let own = [Some(step.id.clone()), prompt, step.session().map(Into::into)];
-            ids.extend(own.into_iter().flatten().filter(fits));
-        }
+        let fits = |id: &&str| {
+            let start = id.get(..typed.len()).filter(|_| typed.len() >= SHORTEST_ID);
+            start.is_some_and(|it| it.eq_ignore_ascii_case(&typed))
+        };
+        let prompts = self.prompts().take_while(|_| typed.starts_with("prompt"));
+        let prompts: Vec<_> = prompts.map(|it| prompt_id(it)).collect();
+        let own = self.0.iter().flat_map(|step| [Some(&*step.id), step.session()]).flatten();
+        let ids = own.chain(prompts.iter().map(String::as_str)).filter(fits);
+        let mut ids: Vec<_> = ids.map(String::from).collect();
         ids.sort();
         ids.dedup();
         match &ids[..] {
@@ -61,9 +59,8 @@ impl Steps {
         if let Some(step) = self.0.iter().find(|step| step.id == id) {
             return Work::of_step(step, None);
         }
-        let prompts = self.0.iter().filter_map(|step| step.prompt());
         let prompt =
-            prompts.take_while(|_| id.starts_with("prompt-")).find(|it| prompt_id(it) == id);
+            self.prompts().take_while(|_| id.starts_with("prompt-")).find(|it| prompt_id(it) == id);
         let is_part = |event: &Arc<Event>| match prompt {
             Some(prompt) => event.prompt.as_ref() == Some(prompt),
             None => event.session.as_deref() == Some(id),
@@ -71,6 +68,12 @@ impl Steps {
         let steps = self.0.iter().filter(|step| step.event().is_some_and(is_part)).cloned();
         let commands = timeline.events.iter().filter(|event| is_part(event)).cloned();
         Work { steps: steps.collect(), commands: commands.collect() }
+    }
+
+    /// Each once.
+    fn prompts(&self) -> impl Iterator<Item = &Arc<Prompt>> {
+        let mut met = HashSet::new();
+        self.0.iter().filter_map(|step| step.prompt()).filter(move |it| met.insert(Arc::as_ptr(it)))
     }
 }
 

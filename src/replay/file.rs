@@ -1,9 +1,9 @@
 //! What is known of one file at the point that a replay has reached.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use jiff::{SignedDuration, Timestamp};
 use memchr::memchr_iter;
 
@@ -12,6 +12,7 @@ use crate::agents::{Backup, Before, Edit, FileDiff, FileText, NumberedLines, Pat
 use crate::content::{Content, Digest, Tolerance};
 use crate::disk;
 use crate::sources::Reporter;
+use crate::text::without_returns;
 use crate::timeline::{CallId, CopyKind, Fact, Fidelity, HadRead, Says, Side, Sighting};
 
 const BOM: char = '\u{feff}';
@@ -22,7 +23,7 @@ const CLOCK_LAG: SignedDuration = SignedDuration::from_millis(20);
 type Reader = Option<Arc<str>>;
 
 /// A place in a session: on one side of a call, or within it.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct When {
     pub time: Timestamp,
     pub order: u32,
@@ -53,7 +54,7 @@ impl When {
     }
 
     fn named_call(&self) -> Option<(CallId, Side)> {
-        Some((self.call.clone()?, self.side))
+        Some((self.call?, self.side))
     }
 }
 
@@ -97,7 +98,7 @@ pub enum Edited {
 #[derive(Default)]
 struct LinesRead {
     is_all: bool,
-    numbers: BTreeSet<usize>,
+    numbers: HashSet<usize>,
     /// The longest passage that came without numbers. Such passages may overlap any other.
     unnumbered: usize,
     /// It was printed among other things.
@@ -172,7 +173,7 @@ impl<'a> File<'a> {
                 self.state().map_or(Before::File, Before::Text)
             }
             Before::File if !patch.is_empty() => {
-                let old = patch.turn(&text.text.replace("\r\n", "\n"), Side::After);
+                let old = patch.turn(&without_returns(&text.text), Side::After);
                 old.map_or(Before::File, |it| {
                     Before::Text(FileText::rebuilt(it, Tolerance::WhiteSpace))
                 })
@@ -204,7 +205,9 @@ impl<'a> File<'a> {
         };
         let (before, after) = match before {
             Before::Text(old) => {
-                let after = replay(&without_crlf(old.text.clone()).0, old.tolerance);
+                let bare =
+                    if is_crlf(&old.text) { &*without_returns(&old.text) } else { &old.text };
+                let after = replay(bare, old.tolerance);
                 (Before::Text(old), after)
             }
             _ if edit.result.is_some() || matches!(before, Before::Nothing) => {
@@ -387,7 +390,7 @@ impl<'a> File<'a> {
         // Old clients took their first copy when the change had already been made.
         let is_copy = |state: &FileText| {
             let known = self.known.as_ref();
-            known.is_some_and(|it| it.is_logged_as(&state.text.replace("\r\n", "\n")))
+            known.is_some_and(|it| it.is_logged_as(&without_returns(&state.text)))
         };
         let is_of_before = || matches!(&before, Before::Text(old) if is_copy(old));
         let is_late = self.backup.is_some() && after.is_some_and(is_copy) && !is_of_before();
@@ -440,7 +443,7 @@ impl<'a> File<'a> {
 
     /// The whole file, from an output that lacks the white space at its ends.
     fn untrimmed(&self, text: &str) -> FileText {
-        let bare = text.replace("\r\n", "\n");
+        let bare = without_returns(text);
         if let Some(known) = self.text().filter(|known| known.trim() == bare.trim()) {
             return FileText::without_returns(known.to_owned());
         }
@@ -534,9 +537,12 @@ pub fn report_lines(store: Reporter, lines: NumberedLines, sighting: Sighting) {
 
 /// Gives a text whose every line ends in CRLF bare newlines, and says whether it did.
 pub fn without_crlf(text: String) -> (String, bool) {
+    if is_crlf(&text) { (without_returns(&text).into(), true) } else { (text, false) }
+}
+
+fn is_crlf(text: &str) -> bool {
     let mut ends = memchr_iter(b'\n', text.as_bytes()).map(|at| text[..at].ends_with('\r'));
-    let is_crlf = ends.next() == Some(true) && ends.all(|it| it);
-    (if is_crlf { text.replace("\r\n", "\n") } else { text }, is_crlf)
+    ends.next() == Some(true) && ends.all(|it| it)
 }
 
 /// The text as it is in a file whose lines end in CRLF, unless it has line ends of its own.
@@ -544,6 +550,6 @@ pub fn with_crlf(state: FileText) -> FileText {
     if state.has_line_ends {
         return state;
     }
-    let text = state.text.replace("\r\n", "\n").replace('\n', "\r\n");
+    let text = without_returns(&state.text).replace('\n', "\r\n");
     FileText { text, has_line_ends: true, ..state }
 }

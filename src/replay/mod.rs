@@ -169,10 +169,11 @@ impl<'a> Replay<'a> {
         let mut call = Current { when, began, cwd, subagent, action, reach, outcome };
         self.act(actions, &mut call, None);
 
-        let Current { when, subagent, action: Some(action), reach, outcome, .. } = call else {
+        let Current { when, subagent, action: Some(action), mut reach, outcome, .. } = call else {
             return;
         };
-        let (session, call, order) = (session.as_deref().map(Into::into), when.call, when.order);
+        let When { call, order, .. } = when;
+        reach.shrink_to_fit();
         let event = Event::new(ended, self.agent.actor(), action);
         let event =
             Event { began, session, prompt, call, order, outcome, subagent, reach, ..event };

@@ -85,7 +85,7 @@ fn add_findings(findings: &Findings, chains: &mut BTreeMap<PathBuf, Chain>) {
             let from_there = chains.range_mut::<Path, _>((Bound::Included(base), Bound::Unbounded));
             let below = from_there.take_while(|(path, _)| path.starts_with(base));
             for (_, chain) in below.filter(|(path, _)| reach.target.covers(path)) {
-                let when = When::new(event.time, event.order, event.call.clone());
+                let when = When::new(event.time, event.order, event.call);
                 chain.push((when.on(Side::During(reach.part)), Link::Changed));
             }
         }
@@ -95,10 +95,8 @@ fn add_findings(findings: &Findings, chains: &mut BTreeMap<PathBuf, Chain>) {
 fn follow(collector: &Collector, path: &Path, mut chain: Chain) {
     // The events of these very edits are no breaks.
     let edits = chain.iter().filter(|(_, link)| link.is_edit());
-    let own: hashbrown::HashSet<_> = edits.map(|(it, _)| (it.time, it.call.clone())).collect();
-    chain.retain(|(it, link)| {
-        !matches!(link, Link::Changed) || !own.contains(&(it.time, it.call.clone()))
-    });
+    let own: hashbrown::HashSet<_> = edits.map(|(it, _)| (it.time, it.call)).collect();
+    chain.retain(|(it, link)| !matches!(link, Link::Changed) || !own.contains(&(it.time, it.call)));
     chain.sort_by_key(|(when, link)| (when.time, when.order, when.side, link.rank()));
     // A fork repeats the edits of its parent.
     chain.dedup_by(|(a, first), (b, second)| match (first, second) {

@@ -145,7 +145,7 @@ fn a_patch_of_several_files_is_one_event_and_each_copy_names_its_side() {
     assert_eq!((timeline.events.len(), timeline.events[0].reach.len()), (2, 2));
     let sides = |text: &str| {
         let version = timeline.versions.iter().find(|it| it.text() == text).unwrap();
-        let calls = version.sightings().map(|it| it.call.clone().unwrap());
+        let calls = version.sightings().map(|it| it.call.unwrap());
         Vec::from_iter(calls)
     };
     assert_eq!(sides("two\n"), [("1".into(), Side::Before), ("2".into(), Side::Before)]);

@@ -15,6 +15,7 @@ use super::{
     companions, file_data, system,
 };
 use crate::content::LoadError;
+use crate::disk;
 use crate::host::Host;
 use crate::timeline::{Timeline, Version};
 use crate::vault::durable;
@@ -115,8 +116,8 @@ pub(super) fn save_folder(
     let mut files = files.into_iter().peekable();
     while let Some(mut wanted) = files.next() {
         let is_folder = files.peek().is_some_and(|next| next.path.starts_with(&wanted.path));
-        let Ok(below) = wanted.path.strip_prefix(&folder) else { continue };
-        wanted.path = to.components().chain(below.components()).collect();
+        let Some(path) = disk::rebase(&wanted.path, &folder, &to) else { continue };
+        wanted.path = path;
         match if is_folder { Err(Obstacle::IsFolder) } else { bounds.admit(&wanted.path) } {
             Ok(place) => admitted.push((wanted, place)),
             Err(obstacle) => left_alone.push((wanted.path, obstacle)),

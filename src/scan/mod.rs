@@ -97,7 +97,19 @@ impl Scan {
 
     /// Like [`Self::timeline`], but quicker: it loads nothing to guess where nameless bytes belong.
     pub fn draft(&self) -> Timeline {
-        let mut findings = self.collector.findings.lock().clone();
+        let findings = self.collector.findings.lock().clone();
+        self.draft_of(findings)
+    }
+
+    /// Like [`Self::timeline`], and frees what only the reading needed.
+    pub fn into_timeline(mut self) -> Timeline {
+        let findings = mem::take(self.collector.findings.get_mut());
+        let contents = mem::take(&mut self.collector.contents);
+        rayon::spawn(move || drop(contents));
+        self.draft_of(findings).with_guesses()
+    }
+
+    fn draft_of(&self, mut findings: Findings) -> Timeline {
         findings.follow_renamed_projects(&self.collector.host, &|it| self.access.may_explore(it));
         Timeline::new(findings)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -32,11 +33,30 @@ pub fn fold_onto(folded: &mut String, text: &str) {
     }
 }
 
+/// The words that folding changes by more than their case. Most texts have none.
+pub fn intricate_words(text: &str) -> impl Iterator<Item = &str> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            at += Encoding::ascii_valid_up_to(&text.as_bytes()[at..]);
+            let letter = text[at..].chars().next()?;
+            if !is_plain(letter) && !letter.is_whitespace() {
+                let start = text[..at].trim_end_matches(|c: char| !c.is_whitespace()).len();
+                at += text[at..].find(char::is_whitespace).unwrap_or(text.len() - at);
+                return Some(&text[start..at]);
+            }
+            at += letter.len_utf8();
+        }
+    })
+}
+
+/// Whole Hangul syllables and ideographs have nothing to fold, and normalising them is slow.
+fn is_plain(letter: char) -> bool {
+    matches!(letter, '\0'..='\x7f' | '–' | '—' | '가'..='힣' | '一'..='鿿')
+}
+
 fn fold_word(folded: &mut String, word: &str) {
-    // Whole Hangul syllables and ideographs have nothing to fold, and normalising them is slow.
-    if word.is_ascii()
-        || word.chars().all(|c| matches!(c, '\0'..='\x7f' | '–' | '—' | '가'..='힣' | '一'..='鿿'))
-    {
+    if word.is_ascii() || word.chars().all(is_plain) {
         let start = folded.len();
         folded.push_str(word);
         return folded[start..].make_ascii_lowercase();

@@ -6,7 +6,7 @@ use std::path::Path;
 use memchr::memmem;
 use regex::Regex;
 
-use super::fold::{fold, fold_onto, fold_path, locate};
+use super::fold::{fold, fold_onto, fold_path, intricate_words, locate};
 use super::near::Near;
 use crate::host::Host;
 
@@ -82,10 +82,8 @@ impl Query {
     }
 
     fn may_be_in(&self, text: &str) -> bool {
-        // Only the lines that folding changes by more than their case have to be folded.
         self.word.as_ref().is_none_or(|word| {
-            let is_folded_in = |line: &str| !line.is_ascii() && word.is_match(&fold(line));
-            word.is_match(text) || (!text.is_ascii() && text.lines().any(is_folded_in))
+            word.is_match(text) || intricate_words(text).any(|it| word.is_match(&fold(it)))
         })
     }
 }

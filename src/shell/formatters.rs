@@ -1,5 +1,9 @@
 //! Programs that tidy source files in place.
 
+use std::sync::LazyLock;
+
+use hashbrown::HashSet;
+
 use super::command::Command;
 use super::options::is_among;
 use super::word::{Place, Word};
@@ -51,12 +55,12 @@ impl Command {
 
 /// False only if the text runs no formatter.
 pub fn may_format(text: &str) -> bool {
-    super::quick::tokens(text).any(|token| {
-        FORMATTERS.iter().any(|&(names, needs)| match needs.is_empty() {
-            true => is_among(token, names),
-            false => token == "fix" || is_among(token, needs),
-        })
-    })
+    static SIGNS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let signs =
+            FORMATTERS.iter().map(|&(names, needs)| if needs.is_empty() { names } else { needs });
+        signs.flat_map(str::split_ascii_whitespace).collect()
+    });
+    super::quick::tokens(text).any(|token| SIGNS.contains(token))
 }
 
 #[cfg(test)]

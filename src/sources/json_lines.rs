@@ -171,6 +171,10 @@ pub fn mend(json: &[u8]) -> Cow<'_, [u8]> {
         Regex::new(r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..").expect("a valid pattern")
     });
     const MENDED: &[u8] = br"\ufffd";
+    // Building the pattern would be a quarter of a hook's time.
+    if !json.contains_str(r"\ud") && !json.contains_str(r"\uD") {
+        return json.into();
+    }
     ESCAPES.replace_all(json, |escape: &Captures| {
         if escape[0].len() == MENDED.len() { MENDED } else { &escape[0] }.to_vec()
     })

@@ -245,11 +245,11 @@ impl<'a> LookFindings<'a> {
         let reach: Vec<_> = named.filter_map(|it| Some(effect?.on(place(it.path)?))).collect();
         let event = Event::new(ended.time, occasion.agent.clone().unwrap_or_default(), action)
             .reaching(reach);
-        let uncopied = self.changes(changes, Some((&id, told.into())));
+        let uncopied = self.changes(changes, Some((id, told.into())));
         let event = Event {
             began: occasion.time,
-            session: occasion.session.clone(),
-            call: Some(id.clone()),
+            session: occasion.session.as_deref().map(Into::into),
+            call: Some(id),
             outcome: command
                 .map(|_| if ended.failed { Outcome::Failed } else { Outcome::Succeeded }),
             watch: Some(Box::new(Watch {
@@ -267,12 +267,12 @@ impl<'a> LookFindings<'a> {
     fn changes(
         &mut self,
         mut changes: Vec<SeenChange>,
-        call: Option<(&CallId, Arc<str>)>,
+        call: Option<(CallId, Arc<str>)>,
     ) -> Vec<PathBuf> {
         let moves = pair_moves(&mut changes);
         let arrivals: HashSet<_> = moves.values().copied().collect();
         let on = |side, time| Sighting {
-            call: call.as_ref().map(|(id, _)| ((*id).clone(), side)),
+            call: call.as_ref().map(|(id, _)| (*id, side)),
             occasion: call.as_ref().map(|(_, told)| told.clone()),
             ..Sighting::new(None, time)
         };

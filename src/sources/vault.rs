@@ -243,10 +243,10 @@ fn event(occasion: &Occasion, removes: Vec<PathBuf>, changes: Vec<PathBuf>) -> O
     let removes = removes.into_iter().map(|path| Effect::Removes.on(path));
     let reach = removes.chain(changes.into_iter().map(|path| effect.on(path)));
     // The user may yet have refused the call.
-    let event =
-        Event::new(occasion.time, actor, action).reaching(reach.map(|it| it.among(Among::Some)));
+    let event = Event::new(occasion.time, actor.to_owned(), action)
+        .reaching(reach.map(|it| it.among(Among::Some)));
     (!event.reach.is_empty()).then(|| Event {
-        session: occasion.session.clone(),
+        session: occasion.session.as_deref().map(Into::into),
         call: occasion.call.as_deref().map(Into::into),
         ..event
     })

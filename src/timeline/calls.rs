@@ -3,8 +3,9 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{HashSet, HashTable};
 use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
 
 use super::{Action, CallId, Effect, Event, Reach, Target};
 
@@ -15,44 +16,56 @@ const HOOK_TO_CALL: SignedDuration = SignedDuration::from_secs(2);
 
 /// The places of the events that each id stands for. Some agents count their calls anew in each log.
 #[derive(Default)]
-pub(super) struct Calls(HashMap<CallId, Vec<usize>>);
+pub(super) struct Calls(HashTable<(CallId, usize)>);
 
 impl Calls {
     fn of(events: &[Arc<Event>]) -> Self {
-        let mut calls = Self::default();
-        for (place, event) in events.iter().enumerate() {
-            if let Some(id) = &event.call {
-                calls.0.entry(id.clone()).or_default().push(place);
-            }
+        let ids: Vec<_> = events.par_iter().map(|event| event.call).collect();
+        let mut calls = Self(HashTable::with_capacity(ids.len()));
+        for (place, id) in ids.into_iter().enumerate() {
+            id.into_iter().for_each(|id| calls.add(id, place));
         }
         calls
     }
 
+    fn add(&mut self, id: CallId, place: usize) {
+        self.0.insert_unique(id.number(), (id, place), |(id, _)| id.number());
+    }
+
+    fn places(&self, id: CallId) -> impl Iterator<Item = usize> {
+        self.0.iter_hash(id.number()).filter(move |it| it.0 == id).map(|it| it.1)
+    }
+
     /// The place of the call with this id that was going on nearest to a time.
-    pub fn find(&self, id: &CallId, time: Timestamp, events: &[Arc<Event>]) -> Option<usize> {
+    pub fn find(&self, id: CallId, time: Timestamp, events: &[Arc<Event>]) -> Option<usize> {
         let distance =
             |event: &Event| event.began.duration_since(time).max(time.duration_since(event.time));
-        let places = self.0.get(id)?.iter().copied();
-        places
-            .min_by_key(|&it| distance(&events[it]))
+        self.places(id)
+            .min_by_key(|&it| (distance(&events[it]), it))
             .filter(|&it| distance(&events[it]) < HOOK_DELAY)
     }
 }
 
 /// All the events, each once and the newest first. `echoes` are the guard's records of calls.
-pub(super) fn joined(
-    mut events: Vec<Arc<Event>>,
-    mut echoes: Vec<Arc<Event>>,
-) -> (Vec<Arc<Event>>, Calls) {
-    sort(&mut events);
-    sort(&mut echoes);
-    events.dedup();
-    let mut met = HashSet::new();
-    events.retain(|it| it.call.is_none() || met.insert((it.call.clone(), it.began, it.time)));
+pub(super) fn joined(events: Vec<Arc<Event>>, echoes: Vec<Arc<Event>>) -> (Vec<Arc<Event>>, Calls) {
+    let (mut events, mut other_ids) = (sorted(events), Vec::new());
+    if !echoes.is_empty() {
+        other_ids = add_echoes(&mut events, sorted(echoes));
+        events = sorted(events);
+    }
+    events.reverse();
+    let mut calls = Calls::of(&events);
+    for (hooks, logs) in other_ids {
+        Vec::from_iter(calls.places(logs)).into_iter().for_each(|place| calls.add(hooks, place));
+    }
+    (events, calls)
+}
 
-    let calls = Calls::of(&events);
+/// Returns the ids that hooks were told, each with the one that the log has for the same call.
+fn add_echoes(events: &mut Vec<Arc<Event>>, mut echoes: Vec<Arc<Event>>) -> Vec<(CallId, CallId)> {
+    let calls = Calls::of(events);
     echoes.retain(|echo| {
-        let same = echo.call.as_ref().and_then(|id| calls.find(id, echo.time, &events));
+        let same = echo.call.and_then(|id| calls.find(id, echo.time, events));
         same.map(|place| absorb(&mut events[place], echo)).is_none()
     });
     // Some agents tell their hooks no id, and early vaults kept none.
@@ -68,29 +81,35 @@ pub(super) fn joined(
         };
         absorb(event, &echo);
         let event = Arc::make_mut(event);
-        match &echo.call {
-            Some(id) => other_ids.push((id.clone(), event.call.get_or_insert(id.clone()).clone())),
+        match echo.call {
+            Some(id) => other_ids.push((id, *event.call.get_or_insert(id))),
             // Its copies name no call, so only their time shows that they precede it.
             None => event.time = event.time.max(echo.time),
         }
     }
-    sort(&mut events);
-    events.dedup();
-    events.reverse();
-    let mut calls = Calls::of(&events);
-    for (hooks, logs) in other_ids {
-        let places = calls.0.get(&logs).cloned().unwrap_or_default();
-        calls.0.entry(hooks).or_default().extend(places);
-    }
-    (events, calls)
+    other_ids
 }
 
-/// Oldest first, and then by what does not depend on which store was read first.
-fn sort(events: &mut [Arc<Event>]) {
+/// Each once, oldest first, and then by what does not depend on which store was read first.
+fn sorted(events: Vec<Arc<Event>>) -> Vec<Arc<Event>> {
     fn rest(it: &Event) -> impl Ord {
-        (it.began, &it.actor, &it.action, it.targets().next().map(Target::base), &it.session)
+        let target = it.targets().next().map(Target::base);
+        (it.moment(), it.began, &it.actor, &it.action, target, &it.session)
     }
-    events.sort_by(|a, b| a.moment().cmp(&b.moment()).then_with(|| rest(a).cmp(&rest(b))));
+    // With the times at hand, few comparisons have to wait for memory.
+    let mut timed: Vec<_> = events.into_iter().map(|it| (it.time, it)).collect();
+    timed.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| rest(&a.1).cmp(&rest(&b.1))));
+    let mut distinct = Vec::with_capacity(timed.len());
+    for together in timed.chunk_by(|a, b| a.0 == b.0) {
+        let (start, mut met) = (distinct.len(), HashSet::new());
+        for (_, event) in together {
+            let is_repeat = together.len() > 1
+                && (distinct[start..].last() == Some(event)
+                    || event.call.is_some_and(|id| !met.insert((id, event.began))));
+            distinct.extend((!is_repeat).then(|| event.clone()));
+        }
+    }
+    distinct
 }
 
 /// Adds what the guard knows of a call: it saw the disk and the variables.

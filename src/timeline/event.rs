@@ -1,5 +1,6 @@
 //! What some store saw someone do to files.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,9 +19,9 @@ pub struct Event {
     /// A long command is dated by its end, and may have done its harm at any time since this.
     pub began: Timestamp,
     /// The program that did it or saw it, as users know it: "Claude", "git", "PyCharm".
-    pub actor: String,
+    pub actor: Cow<'static, str>,
     /// The agent session, if an agent did it.
-    pub session: Option<String>,
+    pub session: Option<Arc<str>>,
     pub prompt: Option<Arc<Prompt>>,
     /// The agent's call that it stands for.
     pub call: Option<CallId>,
@@ -102,7 +103,7 @@ pub enum GitMove {
 
 impl Event {
     /// An event that took no time and reaches nothing yet.
-    pub fn new(time: Timestamp, actor: impl Into<String>, action: Action) -> Self {
+    pub fn new(time: Timestamp, actor: impl Into<Cow<'static, str>>, action: Action) -> Self {
         Self {
             time,
             began: time,
@@ -170,6 +171,6 @@ impl Prompt {
 
     /// Its start, on one line.
     pub fn text(&self) -> String {
-        self.start.split_whitespace().collect::<Vec<_>>().join(" ")
+        Vec::from_iter(self.start.split_whitespace()).join(" ")
     }
 }

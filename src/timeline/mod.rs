@@ -129,22 +129,12 @@ impl Timeline {
         use CopyKind::{BeforeChange, DroppedStash, Stashed};
         let is_parting = matches!(it.kind, BeforeChange | Stashed | DroppedStash);
         let time = if let InFile::Later(time) = it.in_file { time } else { it.time };
-        self.moment(
-            time,
-            it.order,
-            it.call.as_ref(),
-            if is_parting { Side::Before } else { Side::After },
-        )
+        self.moment(time, it.order, it.call, if is_parting { Side::Before } else { Side::After })
     }
 
     pub fn moment_of_fact(&self, it: &Fact) -> (Moment, Option<&Arc<Event>>) {
         let is_parting = matches!(it.says, Says::Existed | Says::Absent);
-        self.moment(
-            it.time,
-            it.order,
-            it.call.as_ref(),
-            if is_parting { Side::Before } else { Side::After },
-        )
+        self.moment(it.time, it.order, it.call, if is_parting { Side::Before } else { Side::After })
     }
 
     /// `usual` is the side of whatever else happened at that time, for what names no call.
@@ -152,15 +142,15 @@ impl Timeline {
         &self,
         time: Timestamp,
         order: u32,
-        call: Option<&(CallId, Side)>,
+        call: Option<(CallId, Side)>,
         usual: Side,
     ) -> (Moment, Option<&Arc<Event>>) {
         let Some((id, side)) = call else {
             return (Moment::new(time, Some(order).filter(|it| *it > 0), usual), None);
         };
         match self.calls.find(id, time, &self.events).map(|place| &self.events[place]) {
-            Some(event) => (event.moment().on(*side), Some(event)),
-            None => (Moment::new(time, Some(order), *side), None),
+            Some(event) => (event.moment().on(side), Some(event)),
+            None => (Moment::new(time, Some(order), side), None),
         }
     }
 

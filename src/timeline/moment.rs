@@ -1,12 +1,15 @@
 //! The order in which things happened, where clocks cannot tell.
 
-use std::sync::Arc;
+use std::num::NonZeroU64;
 
 use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// An agent's own id for one use of a tool: the same in its log, in a fork of that, and in a hook.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CallId(Arc<str>);
+///
+/// It is only ever compared with those of calls at about the same time, so its hash will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CallId(NonZeroU64);
 
 /// Where something lies in a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +39,13 @@ enum Stage {
 
 impl From<&str> for CallId {
     fn from(id: &str) -> Self {
-        Self(id.into())
+        Self(NonZeroU64::new(xxh3_64(id.as_bytes())).unwrap_or(NonZeroU64::MIN))
+    }
+}
+
+impl CallId {
+    pub(super) fn number(self) -> u64 {
+        self.0.get()
     }
 }
 

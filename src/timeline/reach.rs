@@ -62,7 +62,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Debug)]
-pub struct Glob(GlobMatcher);
+pub struct Glob(Box<GlobMatcher>);
 
 impl Effect {
     pub fn on(self, target: impl Into<Target>) -> Reach {
@@ -98,7 +98,7 @@ impl Target {
     /// A shell pattern, in which `*` stays within one folder.
     pub fn glob(pattern: &str) -> Option<Self> {
         let matcher = shell::matcher(GlobBuilder::new(pattern).literal_separator(true))?;
-        Some(Self::Glob(Glob(matcher)))
+        Some(Self::Glob(Glob(matcher.into())))
     }
 
     /// The same target, with another spelling of its base.

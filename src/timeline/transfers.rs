@@ -6,7 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
 
 use super::{Among, Effect, Event, Moment, Reach, Says, Side, Target, Timeline, Version};
 use crate::disk;
@@ -65,20 +67,20 @@ impl Reach {
 impl Move {
     /// Where it took a path at or below its source.
     pub fn landing_of(&self, path: &Path) -> Option<PathBuf> {
-        let below = path.strip_prefix(&self.from).ok()?;
-        // Unlike `join`, this adds no separator for an empty rest.
-        Some(self.to.components().chain(below.components()).collect())
+        disk::rebase(path, &self.from, &self.to)
     }
 }
 
 impl Timeline {
     /// Replaces each transfer by its effects on the very paths, and lists the moves.
     pub(super) fn settle_transfers(&mut self) {
-        let mut named: Vec<_> = self.events.iter().flat_map(|it| it.named_paths()).collect();
         let has_transfer = |event: &Event| event.reach.iter().any(|it| it.transfer.is_some());
-        let places: Vec<_> =
-            (0..self.events.len()).filter(|&place| has_transfer(&self.events[place])).collect();
-        named.retain(|_| !places.is_empty());
+        let places = (0..self.events.len()).into_par_iter();
+        let places: Vec<_> = places.filter(|&place| has_transfer(&self.events[place])).collect();
+        let events = self.events.iter().take_while(|_| !places.is_empty());
+        let named: HashSet<_> =
+            events.flat_map(|it| it.named_paths()).map(Path::as_os_str).collect();
+        let mut named: Vec<_> = named.into_iter().map(Path::new).collect();
         named.sort_unstable();
         let settle = |&place: &usize| {
             let (event, earlier) = (&self.events[place], &self.events[place + 1..]);
@@ -110,7 +112,7 @@ impl Timeline {
         };
         let seen = self.files.values().flat_map(|file| &file.facts).filter_map(|fact| {
             let Says::MovedTo(to) = &fact.says else { return None };
-            let (at, event) = self.moment(fact.time, fact.order, fact.call.as_ref(), Side::After);
+            let (at, event) = self.moment(fact.time, fact.order, fact.call, Side::After);
             let at = if event.is_some() { at.in_part(u32::MAX).of_move() } else { at };
             Some(Move { at, from: fact.path.clone(), to: to.clone(), event: event.cloned() })
         });

@@ -11,7 +11,7 @@ const COMMAND_SHOWN: usize = 200;
 
 impl Words {
     pub fn event(&self, event: &Event) -> String {
-        let actor = event.actor.as_str();
+        let actor = &*event.actor;
         let what = || {
             let mut names = event
                 .targets()

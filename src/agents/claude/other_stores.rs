@@ -68,7 +68,7 @@ fn read_prompts(store: Reporter, prompts: &Path) {
         {
             let reach = Effect::Discards.on(project).among(Among::Some);
             let event = Event::new(time, ACTOR, Action::Rewound).reaching([reach]);
-            store.event(Event { session: prompt.session_id, ..event });
+            store.event(Event { session: prompt.session_id.map(Into::into), ..event });
         }
         let pastes = prompt.pasted_contents.into_values().filter(|paste| paste.kind == "text");
         for text in pastes.filter_map(|paste| paste.content) {

@@ -197,8 +197,12 @@ pub struct Reread {
 #[serde(rename_all = "camelCase")]
 pub struct Table<'a> {
     #[serde(borrow)]
-    pub tracked_file_backups: HashMap<String, &'a RawValue, hashbrown::DefaultHashBuilder>,
+    pub tracked_file_backups: HashMap<Key<'a>, &'a RawValue, hashbrown::DefaultHashBuilder>,
 }
+
+/// It is copied only if it has an escape.
+#[derive(PartialEq, Eq, Hash, Deserialize)]
+pub struct Key<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

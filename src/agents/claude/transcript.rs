@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::marks::{self, LoneResult, Sort};
-use super::record::{Attachment, Block, Entry, Kind, Shape, Table, ToolResult, TrackedFile};
+use super::record::{Attachment, Block, Entry, Key, Kind, Shape, Table, ToolResult, TrackedFile};
 use super::snapshots::Snapshots;
 use super::tools::{Need, Request, Tool, ToolLine};
 use crate::agents::{CallAction, CommandOutput, LogWriter, NumberedLines, Run};
@@ -225,12 +225,12 @@ impl<'t, 'a> Transcript<'t, 'a> {
         let Some(table) = entry.snapshot.and_then(|table| line.parse_part::<Table>(table)) else {
             return line.not_understood();
         };
-        for (tracked, json) in table.tracked_file_backups {
+        for (Key(tracked), json) in table.tracked_file_backups {
             let hash = xxh3_64_with_seed(json.get().as_bytes(), xxh3_64(tracked.as_bytes()));
             if self.seen.insert(hash)
                 && let Some(backup) = line.parse_part(json)
             {
-                self.backed_up(tracked, backup);
+                self.backed_up(tracked.into(), backup);
             }
         }
     }

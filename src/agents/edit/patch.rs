@@ -196,7 +196,7 @@ pub fn alike(a: &str, b: &str) -> bool {
         let indent = line[..line.len() - body.len()].bytes();
         (indent.map(|space| if space == b'\t' { 2 } else { 1 }).sum(), body)
     }
-    shape(a) == shape(b)
+    a.strip_suffix('\n').unwrap_or(a) == b || shape(a) == shape(b)
 }
 
 /// Runs a diff against itself, both ways.

@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
 
 use super::setup::{Choice, Setup, io_trouble, trouble};
 use crate::cli::context::print_json;
@@ -176,10 +179,14 @@ fn failed(file: &Path, words: &Words) -> impl Fn(io::Error) -> Failure {
 
 /// Without the lines around them, as settings may hold keys.
 fn changed_lines(SettingsChange { before, after, .. }: &SettingsChange) -> String {
-    let diff = similar::TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(1))
-        .diff_lines(before, after);
-    let changes =
-        diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal);
-    changes.map(|change| format!("{} {}\n", change.tag(), change.value().trim_end())).collect()
+    let [old, new] = [before, after].map(|it| Vec::from_iter(it.lines().map(str::trim_end)));
+    let deadline = Instant::now() + Duration::from_secs(1);
+    let mut shown = String::new();
+    for step in text::diff(Algorithm::Myers, &old, &new, Some(deadline)) {
+        if step.tag() != DiffTag::Equal {
+            shown.extend(old[step.old_range()].iter().flat_map(|line| ["- ", line, "\n"]));
+            shown.extend(new[step.new_range()].iter().flat_map(|line| ["+ ", line, "\n"]));
+        }
+    }
+    shown
 }

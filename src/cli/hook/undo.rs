@@ -130,8 +130,8 @@ impl SessionUndo<'_> {
             let words = &self.context.words;
             return vec![say!(words, "agent-undo-nothing"), say!(words, "agent-undo-use-app")];
         }
-        let work = work_of(&prompt_ids, &steps, &timeline);
-        self.offer(prompt_ids, &work, &Plan::undoing(&work, &timeline, &self.context.host))
+        let work = work_of(&prompt_ids, &steps, timeline);
+        self.offer(prompt_ids, &work, &Plan::undoing(&work, timeline, &self.context.host))
     }
 
     fn offer(&mut self, prompt_ids: Vec<String>, work: &Work, plan: &Plan) -> Vec<String> {
@@ -173,8 +173,8 @@ impl SessionUndo<'_> {
 
     fn accept(&mut self, offer: Offer, number: Option<u32>) -> Vec<String> {
         let (Context { host, words, .. }, (timeline, steps)) = (self.context, self.read_steps());
-        let work = work_of(&offer.prompt_ids, &steps, &timeline);
-        let plan = Plan::undoing(&work, &timeline, host);
+        let work = work_of(&offer.prompt_ids, &steps, timeline);
+        let plan = Plan::undoing(&work, timeline, host);
         let objection = match number == Some(offer.number) {
             true if plan.token() == offer.token => None,
             true => Some(say!(words, "agent-undo-changed")),
@@ -183,7 +183,7 @@ impl SessionUndo<'_> {
         if let Some(objection) = objection {
             return [vec![objection], self.offer(offer.prompt_ids, &work, &plan)].concat();
         }
-        match self.carry_out(&plan, Some(&timeline)) {
+        match self.carry_out(&plan, Some(timeline)) {
             Ok(lines) => {
                 let restored_at = Plan::undo(host).ok().flatten().and_then(|it| it.restored_at());
                 self.notes.undone.push(Undone { prompt_ids: offer.prompt_ids, restored_at });
@@ -245,9 +245,9 @@ impl SessionUndo<'_> {
         }
     }
 
-    fn read_steps(&self) -> (Timeline, Steps) {
+    fn read_steps(&self) -> (&'static Timeline, Steps) {
         let timeline = self.context.timeline();
-        let steps = History::new(&timeline, &self.context.host).steps();
+        let steps = History::new(timeline, &self.context.host).steps();
         (timeline, steps)
     }
 

@@ -63,7 +63,7 @@ impl Garden {
             .events
             .iter()
             .rev()
-            .map(|it| (it.actor.clone(), it.action.clone()))
+            .map(|it| (it.actor.to_string(), it.action.clone()))
             .collect()
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::RwLock;
 
+use crate::disk;
+
 #[derive(Debug, Default)]
 pub struct Mounts(RwLock<HashMap<PathBuf, PathBuf>>);
 
@@ -17,6 +19,6 @@ impl Mounts {
     pub fn local(&self, recorded: &Path) -> Option<PathBuf> {
         let mounts = Some(self.0.read()).filter(|mounts| !mounts.is_empty())?;
         let (inside, local) = recorded.ancestors().find_map(|it| mounts.get_key_value(it))?;
-        Some(local.components().chain(recorded.strip_prefix(inside).ok()?.components()).collect())
+        disk::rebase(recorded, inside, local)
     }
 }

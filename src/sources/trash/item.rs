@@ -69,7 +69,7 @@ impl Item {
     fn event(&self, actor: &str) -> Option<Event> {
         Some(Event {
             reach: vec![Effect::Removes.on(self.origin.clone()?)],
-            ..Event::new(self.deleted, actor, Action::SawDeletion)
+            ..Event::new(self.deleted, actor.to_owned(), Action::SawDeletion)
         })
     }
 

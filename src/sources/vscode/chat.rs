@@ -261,7 +261,7 @@ impl Session<'_> {
     fn did(&self, action: Action, reach: Reach, step: &Step, time: Timestamp) {
         let request = self.requests.get(&step.request_id);
         self.store.event(Event {
-            session: Some(self.id.to_owned()),
+            session: Some(self.id.into()),
             prompt: request.and_then(|it| Some(Prompt::new(it.time, it.prompt.as_ref()?))),
             call: Some(step.call()),
             order: step.order(),

@@ -1,6 +1,7 @@
 //! A project that was renamed or moved by hand, which no store records.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
@@ -43,7 +44,7 @@ impl Findings {
         }
         let renamed = |path: &Path| {
             let (old, new) = path.ancestors().find_map(|folder| renames.get_key_value(folder))?;
-            Some(new.components().chain(path.strip_prefix(old).ok()?.components()).collect())
+            disk::rebase(path, old, new)
         };
         self.projects = self.projects.iter().map(|it| renamed(it).unwrap_or(it.clone())).collect();
         respell(self, |path, _| renamed(path));
@@ -52,37 +53,38 @@ impl Findings {
     /// Only the outermost ones.
     fn gone_folders(&self) -> HashMap<&Path, GoneFolder<'_>> {
         let (mut outermost, mut all) = (HashMap::new(), HashMap::new());
-        for seen in self.seen.iter().filter(|it| it.sighting.fidelity != Fidelity::Partial) {
-            let Some((path, folder)) =
-                seen.sighting.name.path().and_then(|it| Some((it, it.parent()?)))
-            else {
-                continue;
-            };
+        for (path, (first_seen, newest)) in self.seen_files() {
+            let (path, last_seen) = (Path::new(path), newest.sighting.time);
+            let Some(folder) = path.parent() else { continue };
             let find = || folder.ancestors().take_while(|it| !disk::may_exist(it)).last();
             let Some(top) = *outermost.entry(folder.as_os_str()).or_insert_with(find) else {
                 continue;
             };
-            let time = seen.sighting.time;
-            let gone = all.entry(top).or_insert_with(|| GoneFolder {
-                files: HashMap::new(),
-                first_seen: time,
-                last_seen: time,
-            });
+            let files = HashMap::new();
+            let gone = all.entry(top).or_insert(GoneFolder { files, first_seen, last_seen });
             (gone.first_seen, gone.last_seen) =
-                (gone.first_seen.min(time), gone.last_seen.max(time));
-            let newest = gone.files.entry(path.strip_prefix(top).unwrap_or(path)).or_insert(seen);
-            let place = |it: &Seen| {
-                (
-                    it.sighting.time,
-                    it.sighting.order,
-                    Reverse(it.sighting.kind == CopyKind::BeforeChange),
-                )
-            };
+                (gone.first_seen.min(first_seen), gone.last_seen.max(last_seen));
+            gone.files.insert(path.strip_prefix(top).unwrap_or(path), newest);
+        }
+        all
+    }
+
+    /// When each file was first seen whole, and its newest whole copy.
+    fn seen_files(&self) -> HashMap<&OsStr, (Timestamp, &Seen)> {
+        let place = |Seen { sighting: it, .. }: &Seen| {
+            (it.time, it.order, Reverse(it.kind == CopyKind::BeforeChange))
+        };
+        let mut files = HashMap::new();
+        for seen in self.seen.iter().filter(|it| it.sighting.fidelity != Fidelity::Partial) {
+            let Some(path) = seen.sighting.name.path() else { continue };
+            let time = seen.sighting.time;
+            let (first, newest) = files.entry(path.as_os_str()).or_insert((time, &**seen));
+            *first = time.min(*first);
             if place(seen) > place(newest) {
                 *newest = seen;
             }
         }
-        all
+        files
     }
 
     /// Whether people work in the folder, and it is no part of a larger project.

@@ -232,7 +232,7 @@ fn incident_title(incident: &Incident, words: &Words) -> String {
     let sure = cause.as_ref().filter(|_| !incident.is_cause_suspected);
     // An editor or the Trash only saw it happen.
     let actor = sure.filter(|it| !matches!(it.action, crate::timeline::Action::SawDeletion));
-    let actor = actor.map_or_else(|| say!(words, "actor-unknown"), |event| event.actor.clone());
+    let actor = actor.map_or_else(|| say!(words, "actor-unknown"), |event| event.actor.to_string());
     let folder = common_folder(losses.iter().filter_map(Loss::place));
     let removed = match cause {
         Some(event) => event.removed().find_map(|target| match target {
@@ -279,7 +279,7 @@ fn group_title(Group { kind, steps, .. }: &Group, words: &Words) -> String {
 
 fn actor(step: &Step, words: &Words) -> String {
     match &step.actor {
-        Actor::Event(event) => event.actor.clone(),
+        Actor::Event(event) => event.actor.to_string(),
         Actor::Editor(_) => say!(words, "actor-editor"),
         Actor::Unknown => say!(words, "actor-unknown"),
     }
