@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure searching, listing and the app on a generated heavy home, and print a Markdown table.
 
-    speed.py BINARY FOLDER [--scale N]
+    speed.py BINARY FOLDER [--scale N] [--earlier BINARY]
 
 The home is generated in FOLDER on the first run and reused after that. It needs `rg` on the PATH,
 and measures `claude-file-recovery` too if that is there. Linux only.
@@ -29,6 +29,7 @@ from screen import App, environment
 
 Row = tuple[str, str]
 RG, SEARCH, SHOW = "`rg -uuu -F LINE`", "`unlose search LINE`", "`unlose show ID`"
+EARLIER = "`unlose list` of the earlier build"
 CLEAR = "\x15"
 COMMON = ["e", "r", "return", "the value", "raise ValueError", "self", "await", "const a", "todo"]
 
@@ -46,9 +47,10 @@ class Bench:
     binary: Path
     home: Path
     needles: list[dict[str, str]]
+    earlier: Path | None
 
-    def unlose(self, *args: str) -> list[str]:
-        return [str(self.binary), "--map", f"/home/dev={self.home}", *args]
+    def unlose(self, *args: str, binary: Path | None = None) -> list[str]:
+        return [str(binary or self.binary), "--map", f"/home/dev={self.home}", *args]
 
     def run(self, command: list[str]) -> Run:
         with tempfile.TemporaryFile() as output:
@@ -70,20 +72,23 @@ class Bench:
     def searching(self) -> list[Row]:
         """The commands take turns, so that a busy machine slows them alike."""
         runs: dict[str, list[Run]] = defaultdict(list)
+        newest_step = json.loads(self.run(self.unlose("list", "--steps", "--json", "--limit", "1")).output)["id"]
         others = {
-            "`unlose search` that finds nothing": ["search", "a line that was never planted"],
-            "`unlose lost PROJECT`": ["lost", "ledger"],
-            "`unlose list PROJECT`": ["list", "ledger"],
-            "`unlose list`, a full scan": ["list"],
-            "`unlose lost`": ["lost"],
+            "`unlose search` that finds nothing": self.unlose("search", "a line that was never planted"),
+            "`unlose lost`": self.unlose("lost"),
+            "`unlose list`": self.unlose("list"),
+            "`unlose list --steps`": self.unlose("list", "--steps"),
+            "The plan of `unlose undo STEP`": self.unlose("undo", newest_step, "--dry-run"),
         }
+        if self.earlier:
+            others[EARLIER] = self.unlose("list", binary=self.earlier)
         for number, needle in enumerate(self.needles):
             runs[RG].append(self.run(["rg", "-uuu", "-F", "-l", "-g", "!needles.json", "--", needle["line"], "."]))
             runs[SEARCH].append(self.run(self.unlose("search", "--json", "--", needle["line"])))
             runs[SHOW].extend(filter(None, [self.show(needle, runs[SEARCH][-1])]))
-            if number % 7 == 0:
-                for name, args in others.items():
-                    runs[name].append(self.run(self.unlose(*args)))
+            if number % 4 == 0:
+                for name, command in others.items():
+                    runs[name].append(self.run(command))
         runs["The slowest of those searches"] = [max(runs[SEARCH], key=lambda run: run.cpu_seconds)]
         order = [RG, SEARCH, "The slowest of those searches", SHOW, *others]
         by_rg = sum(bool(run.output) for run in runs[RG])
@@ -143,18 +148,13 @@ class Bench:
             home = Path(folder)
             backups = home / ".claude/file-backups"
             backups.mkdir(parents=True)
-            for name, lines in (("large.py", 50_000), ("small.py", 5)):
-                flat = str(home / name)[1:].replace("/", "_")
-                (backups / f"{flat}.20260101-000000").write_text(source(lines, "earlier"))
-                (home / name).write_text(source(lines, "later"))
-            app = App([str(self.binary), "small.py"], home, environment(home))
-            app.wait("total_0")
-            app.press(CLEAR)
-            app.rest(0.5)
-            app.paste("large.py")
+            flat = str(home / "large.py")[1:].replace("/", "_")
+            (backups / f"{flat}.20260101-000000").write_text(source(50_000, "earlier"))
+            (home / "large.py").write_text(source(50_000, "later"))
+            app = App([str(self.binary), "large.py"], home, environment(home))
             seconds = app.wait("total_10")
             app.quit()
-        return [("Diff of two 50,000-line files, first screen", milliseconds(seconds))]
+        return [("Start to the diff of two 50,000-line files", milliseconds(seconds))]
 
 
 def source(lines: int, word: str) -> str:
@@ -197,6 +197,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scale", default="1")
+    parser.add_argument("--earlier", type=Path, metavar="BINARY", help="an earlier build to take turns with")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth planted line")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
@@ -206,7 +207,7 @@ def main() -> None:
         subprocess.run([sys.executable, generator, home, "--scale", args.scale], check=True, stdout=sys.stderr)
 
     needles = json.loads((home / "needles.json").read_text())["needles"]
-    bench = Bench(args.binary.resolve(), home, needles[:: args.every])
+    bench = Bench(args.binary.resolve(), home, needles[:: args.every], args.earlier and args.earlier.resolve())
     bench.run(bench.unlose("sources"))  # Every measure is of a warm cache.
     print("| Measure | Result |\n|---|---|")
     for part in args.only:
