@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use memchr::memmem;
 
 use super::{Edit, NumberedLines, Patch};
 use crate::content::{Content, Digest, Tolerance};
@@ -297,7 +298,8 @@ impl CommandOutput {
     /// Each of the marks is what the client leaves where it cuts a long output.
     pub fn new(text: impl Into<String>, kept: Kept, marks: &[&str]) -> Self {
         let text: String = text.into();
-        let cut = marks.iter().filter_map(|mark| text.find(mark)).min();
+        let cut =
+            marks.iter().filter_map(|mark| memmem::find(text.as_bytes(), mark.as_bytes())).min();
         let line_of = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         Self { kept: cut.map_or(kept, |at| Kept::Cut(line_of(at))), text, spill: None }
     }

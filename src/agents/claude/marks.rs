@@ -11,14 +11,6 @@ use memchr::memmem::Finder;
 /// A record says whose it is within this many bytes of its start.
 const HEAD_LENGTH: usize = 400;
 
-/// The keys with which a result tells what a command changed, or that it did not simply succeed.
-const SAY_MORE: [&str; 4] = [
-    "\"bashEditDiff",
-    "\"staleReadFileStateHint",
-    "\"backgroundTaskId",
-    "\"returnCodeInterpretation",
-];
-
 pub static CWD: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""cwd""#));
 
 struct Marks {
@@ -84,20 +76,20 @@ impl<'a> LoneResult<'a> {
     pub fn of(record: &'a [u8]) -> Option<Self> {
         let (mut result, mut count) = (Self::default(), 0);
         for end in MARKS.key_end.find_iter(record) {
-            // Inside a string the quote is escaped.
-            if record[..end].ends_with(b"\\") {
-                continue;
-            }
+            // Inside a string the quote is escaped, so the last byte of what seems a key is a backslash.
+            let key = record[..end].rsplit(|&byte| byte == b'"').next().unwrap_or_default();
             let start = end + MARKS.key_end.needle().len();
-            let is = |key: &str| record[..end].ends_with(key.as_bytes());
-            match () {
-                () if SAY_MORE.iter().any(|key| is(key)) => return None,
-                () if is("\"interrupted") && record[start..].starts_with(b"true") => return None,
-                () if is("\"tool_use_id") => count += 1,
-                () if is("\"is_error") => result.is_error = !record[start..].starts_with(b"false"),
-                () if is("\"toolUseResult") => result.result = Some(start),
-                () if is("\"timestamp") => result.time = result.time.or(string(&record[start..])),
-                () => {}
+            match key {
+                b"bashEditDiff"
+                | b"staleReadFileStateHint"
+                | b"backgroundTaskId"
+                | b"returnCodeInterpretation" => return None,
+                b"interrupted" if record[start..].starts_with(b"true") => return None,
+                b"tool_use_id" => count += 1,
+                b"is_error" => result.is_error = !record[start..].starts_with(b"false"),
+                b"toolUseResult" => result.result = Some(start),
+                b"timestamp" => result.time = result.time.or(string(&record[start..])),
+                _ => {}
             }
         }
         (count == 1).then_some(result)
