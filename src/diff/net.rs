@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::path::PathBuf;
 
 use super::{Diff, Side};
-use crate::history::{Change, ChangeKind, FileChange, Holds, Work};
+use crate::history::{Change, ChangeKind, FileChange, FileWork, Holds, Work};
 
 #[derive(Clone, Debug)]
 pub struct NetChange {
@@ -25,10 +25,10 @@ pub struct LineStat {
 impl NetChange {
     /// In the order of their paths, and without the files that ended as they began.
     pub fn of(work: &Work) -> Vec<Self> {
-        work.by_file().iter().filter_map(|changes| Self::of_file(changes)).collect()
+        work.by_file().iter().filter_map(Self::of_file).collect()
     }
 
-    fn of_file(steps: &[&FileChange]) -> Option<Self> {
+    fn of_file(&FileWork { changes: ref steps, is_suspected }: &FileWork) -> Option<Self> {
         let follows = |a: &&FileChange, b: &&FileChange| {
             a.change.after.is_same_as(&b.change.before) || a.order.1 + 1 >= b.order.1
         };
@@ -44,7 +44,6 @@ impl NetChange {
         let was_there = steps.first()?.change.before != Holds::Nothing;
         let moved_from = steps.iter().find_map(|it| it.moved_from.clone());
         let moved_from = moved_from.filter(|from| was_there && *from != path);
-        let is_suspected = steps.iter().any(|it| it.is_suspected);
         (!changes.is_empty() || moved_from.is_some()).then_some(Self {
             path,
             moved_from,

@@ -28,4 +28,4 @@ pub use loss::{
 pub use projects::{Projects, widest_project};
 pub use state::{Bytes, Change, Holds};
 pub use steps::{Actor, ChangeKind, FileChange, Step, Steps, prompt_id};
-pub use work::{SessionPlaces, StepError, Work};
+pub use work::{FileWork, SessionPlaces, StepError, Work};

@@ -56,8 +56,10 @@ pub struct FileChange {
     pub is_exact: bool,
     /// Only a listing or the removal itself named it, so it may have been a folder.
     pub may_be_folder: bool,
-    /// The step is only the one known event that could have made this change.
+    /// The step could have made this change, but nothing proves that it did.
     pub is_suspected: bool,
+    /// If calls that ran at the same time all have this change, how many. One of them made it.
+    pub shared_by: Option<usize>,
     /// When the state before was last seen, if that was long enough before for other work to hide
     /// in the change.
     pub unseen_since: Option<Timestamp>,
@@ -88,6 +90,7 @@ impl History<'_> {
         }
         let mut steps: Vec<_> =
             groups.into_par_iter().map(|(actor, changes)| Step::new(actor, changes)).collect();
+        share_changes(&mut steps, self.inputs.timeline);
         steps.retain(|step| !step.files.is_empty());
         // Calls that an agent sends together can be alike in all that an id is made from.
         steps.sort_by_cached_key(|step| step.at);
@@ -133,6 +136,32 @@ impl Steps {
     }
 }
 
+/// Gives a change to each of the calls that could have made it.
+fn share_changes(steps: &mut Vec<Step>, timeline: &Timeline) {
+    let mut shared = Vec::new();
+    for Step { actor, files, .. } in steps.iter_mut() {
+        let Actor::Event(event) = actor else { continue };
+        let mut others = HashMap::<_, HashMap<_, _>>::new();
+        for (path, id) in event.watch.iter().flat_map(|it| &it.shared_with) {
+            let other = timeline.call(*id, event.time).map(|it| (Arc::as_ptr(it), it));
+            others.entry(path).or_default().extend(other);
+        }
+        for file in files {
+            let Some(others) = others.get(&file.path) else { continue };
+            (file.is_suspected, file.shared_by) = (true, Some(others.len() + 1));
+            shared.extend(others.values().map(|other| (*other, file.clone())));
+        }
+    }
+    shared.sort_by_key(|(event, _)| Arc::as_ptr(event));
+    for changes in shared.chunk_by(|a, b| Arc::ptr_eq(a.0, b.0)) {
+        let (event, files) = (changes[0].0, changes.iter().map(|(_, file)| file.clone()));
+        match steps.iter_mut().find(|it| it.event().is_some_and(|it| Arc::ptr_eq(it, event))) {
+            Some(step) => step.files.extend(files),
+            None => steps.push(Step { files: files.collect(), ..Step::of_event(event) }),
+        }
+    }
+}
+
 /// What was done to one file, oldest first.
 fn changes(file: &FileHistory, name_now: &Path) -> Vec<(Actor, FileChange)> {
     let change = |at, place, before: &Holds, after: &Holds| FileChange {
@@ -145,6 +174,7 @@ fn changes(file: &FileHistory, name_now: &Path) -> Vec<(Actor, FileChange)> {
         is_exact: false,
         may_be_folder: false,
         is_suspected: false,
+        shared_by: None,
         unseen_since: None,
     };
     let (mut changes, mut at) = (Vec::new(), Moment::FIRST);

@@ -21,6 +21,26 @@ pub struct Work {
     pub commands: Vec<Arc<Event>>,
 }
 
+/// What a piece of work did to one file.
+pub struct FileWork<'w> {
+    /// Oldest first, and never empty.
+    pub changes: Vec<&'w FileChange>,
+    /// Whether something else may have made one of them.
+    pub is_suspected: bool,
+}
+
+impl<'w> FileWork<'w> {
+    /// A change that calls share counts once, and is beyond doubt if they are all here.
+    fn new(changes: &[&'w FileChange]) -> Self {
+        let distinct = || changes.chunk_by(|a, b| a.shared_by.is_some() && a.order == b.order);
+        Self {
+            changes: distinct().map(|same| same[0]).collect(),
+            is_suspected: distinct()
+                .any(|same| same[0].is_suspected && same[0].shared_by != Some(same.len())),
+        }
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum StepError {
     Unknown,
@@ -105,11 +125,11 @@ impl Work {
         Self { steps: steps.collect(), commands: Vec::new() }
     }
 
-    /// For each file, its changes, oldest first.
-    pub fn by_file(&self) -> Vec<Vec<&FileChange>> {
+    /// In the order of the files' last names.
+    pub fn by_file(&self) -> Vec<FileWork<'_>> {
         let mut changes: Vec<_> = self.steps.iter().flat_map(|step| &step.files).collect();
         changes.sort_by_key(|it| (&it.last_name, it.order));
-        changes.chunk_by(|a, b| a.last_name == b.last_name).map(<[_]>::to_vec).collect()
+        changes.chunk_by(|a, b| a.last_name == b.last_name).map(FileWork::new).collect()
     }
 
     /// What the commands did beyond files, in a word or two each.

@@ -133,7 +133,7 @@ impl<'r> RanScript<'r> {
             (Some(true), _) => self.when.during(place.saturating_sub(1)),
             // Some program ran first, which may or may not have made it so.
             (Some(false), false) => When { call: None, ..self.when.on(Side::After) },
-            _ => self.when.clone(),
+            _ => *self.when,
         }
     }
 

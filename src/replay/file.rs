@@ -37,7 +37,7 @@ impl When {
     }
 
     pub fn on(&self, side: Side) -> Self {
-        Self { side, ..self.clone() }
+        Self { side, ..*self }
     }
 
     pub fn during(&self, part: usize) -> Self {
@@ -296,7 +296,7 @@ impl<'a> File<'a> {
 
     /// It may hold this now. That is no evidence, and serves only as the base for an edit that fits.
     pub fn may_hold(&mut self, known: Known, when: &When) {
-        self.known = Some(Known { since: When { call: None, ..when.clone() }, ..known });
+        self.known = Some(Known { since: When { call: None, ..*when }, ..known });
     }
 
     /// The reader now knows as much as we do.
@@ -335,7 +335,7 @@ impl<'a> File<'a> {
     pub fn changed_unseen(&mut self) {
         self.forget();
         if let Some((when, Link::Edit(_))) = self.chain.last() {
-            self.chain.push((when.clone(), Link::Broken));
+            self.chain.push((*when, Link::Broken));
         }
     }
 
@@ -406,7 +406,7 @@ impl<'a> File<'a> {
     }
 
     fn loose(&self, edit: Edit, destination: &Path, [start, end]: [&When; 2]) -> LooseEdit {
-        let sides = [(self.path.clone(), start.clone()), (destination.into(), end.clone())];
+        let sides = [(self.path.clone(), *start), (destination.into(), *end)];
         let pages = self.lines.as_ref().map(|(lines, _)| lines.clone()).unwrap_or_default();
         LooseEdit { store: self.store.id(), sides, edit, pages, has_before: false }
     }
@@ -429,7 +429,7 @@ impl<'a> File<'a> {
             false => known.is_logged_as(&state.text),
         };
         let content = if let Some(known) = self.known.as_mut().filter(is_same) {
-            known.since = when.clone();
+            known.since = *when;
             known.content.clone()
         } else {
             let FileText { text, .. } = if self.has_crlf() { with_crlf(state) } else { state };
@@ -464,7 +464,7 @@ impl<'a> File<'a> {
             Some(text) => {
                 self.held(FileText::rebuilt(text, Tolerance::LineEnds), when, CopyKind::OnDisk)
             }
-            None => self.lines = Some((all, when.clone())),
+            None => self.lines = Some((all, *when)),
         }
     }
 
@@ -500,7 +500,7 @@ impl<'a> File<'a> {
         self.release_lines();
         let same = self.known.take().filter(|known| known.text == text);
         let seen_by = same.and_then(|known| known.seen_by);
-        self.known = Some(Known { text, crlf, content, tolerance, since: when.clone(), seen_by });
+        self.known = Some(Known { text, crlf, content, tolerance, since: *when, seen_by });
     }
 
     fn release_lines(&mut self) {

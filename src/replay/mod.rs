@@ -226,8 +226,7 @@ impl<'a> Replay<'a> {
     ) {
         let earlier =
             call.reach.iter().rfind(|it| (it.part as usize) < part && it.target.covers(&from));
-        let start =
-            earlier.map_or_else(|| call.when.clone(), |it| call.when.during(it.part as usize));
+        let start = earlier.map_or_else(|| call.when, |it| call.when.during(it.part as usize));
         if from != to {
             call.reach.push(Reach::moving(from.clone(), to.clone()).in_part(part));
             part += 1;

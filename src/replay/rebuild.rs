@@ -182,7 +182,7 @@ impl Link {
 
 impl LooseEdit {
     pub fn moment(&self) -> When {
-        self.sides[1].1.clone()
+        self.sides[1].1
     }
 
     fn side(&self, side: Side) -> &(PathBuf, When) {

@@ -116,7 +116,7 @@ pub(super) fn save_folder(
     let mut files = files.into_iter().peekable();
     while let Some(mut wanted) = files.next() {
         let is_folder = files.peek().is_some_and(|next| next.path.starts_with(&wanted.path));
-        let Some(path) = disk::rebase(&wanted.path, &folder, &to) else { continue };
+        let Some(path) = disk::rebase(&wanted.path, &folder, to) else { continue };
         wanted.path = path;
         match if is_folder { Err(Obstacle::IsFolder) } else { bounds.admit(&wanted.path) } {
             Ok(place) => admitted.push((wanted, place)),

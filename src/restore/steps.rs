@@ -11,7 +11,7 @@ use super::permissions;
 use super::plan::{Plan, Purpose};
 use super::request::Caveat;
 use super::row::Row;
-use crate::history::{FileChange, Holds, SessionPlaces, Work, time_on_disk};
+use crate::history::{FileChange, FileWork, Holds, SessionPlaces, Work, time_on_disk};
 use crate::host::Host;
 use crate::timeline::Timeline;
 
@@ -20,15 +20,15 @@ type Outcome = (PathBuf, Result<Option<Row>, Obstacle>);
 impl Plan {
     pub fn undoing(work: &Work, timeline: &Timeline, host: &Host) -> Self {
         let (bounds, files) = (Bounds::new(None, timeline, host), work.by_file());
-        let is_cleared = |changes: &&Vec<&FileChange>| {
-            changes.iter().any(|it| it.moved_from.is_some() || it.change.before == Holds::Nothing)
-        };
-        let cleared = files.iter().filter(is_cleared).map(|it| it[0].last_name.as_path()).collect();
+        let clears =
+            |it: &&FileChange| it.moved_from.is_some() || it.change.before == Holds::Nothing;
+        let cleared = files.iter().filter_map(|file| file.changes.iter().copied().find(clears));
+        let cleared = cleared.map(|it| it.last_name.as_path()).collect();
         let undo = Undo { bounds, cleared };
-        let outcomes: Vec<_> = files.par_iter().map(|changes| undo.file(changes)).collect();
+        let outcomes: Vec<_> = files.par_iter().map(|file| undo.file(file)).collect();
 
         let lacking = files.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_none());
-        let no_copy = lacking.map(|(changes, _)| changes[0].last_name.clone()).collect();
+        let no_copy = lacking.map(|(file, _)| file.changes[0].last_name.clone()).collect();
         let mut outcomes: Vec<_> = outcomes.into_iter().flatten().flatten().collect();
         // Of two rows for one path, the one that writes there stands.
         let is_written = |(_, row): &Outcome| matches!(row, Ok(Some(Row { new: Some(_), .. })));
@@ -50,7 +50,7 @@ struct Undo<'a> {
 
 impl Undo<'_> {
     /// Nothing, for a file that has no copy to go back to.
-    fn file(&self, changes: &[&FileChange]) -> Option<Vec<Outcome>> {
+    fn file(&self, FileWork { changes, is_suspected }: &FileWork) -> Option<Vec<Outcome>> {
         let path = &changes.first()?.last_name;
         let row = match self.survey(path) {
             Ok(row) => row,
@@ -81,7 +81,7 @@ impl Undo<'_> {
                 }
             },
         };
-        let suspected = changes.iter().any(|it| it.is_suspected).then_some(Caveat::StepIsSuspected);
+        let suspected = is_suspected.then_some(Caveat::StepIsSuspected);
         let doubt = |(path, row): Outcome| {
             (path, row.map(|row| Some(suspected.iter().cloned().fold(row?, Row::with))))
         };

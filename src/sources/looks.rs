@@ -43,6 +43,8 @@ struct WatchedCall<'a> {
     began: &'a CallBegan,
     ended: &'a CallEnded,
     changes: HashMap<&'a Path, SeenChange<'a>>,
+    /// For some of them, the other calls that could have made them.
+    shared_with: HashMap<&'a Path, Vec<CallId>>,
     is_shared: bool,
     is_whole: bool,
 }
@@ -82,6 +84,12 @@ impl FileAt {
     }
 }
 
+impl WatchedCall<'_> {
+    fn id(&self) -> Option<CallId> {
+        self.began.occasion.call.as_deref().map(CallId::from)
+    }
+}
+
 impl<'a> Playback<'a> {
     fn of(lines: &'a [LookLine]) -> Self {
         let (mut latest, mut ends) = (HashMap::new(), HashMap::new());
@@ -105,6 +113,7 @@ impl<'a> Playback<'a> {
                         began,
                         ended,
                         changes: HashMap::new(),
+                        shared_with: HashMap::new(),
                         is_shared: false,
                         is_whole: ended.unwatched.is_empty(),
                     }));
@@ -149,7 +158,8 @@ impl<'a> Playback<'a> {
         }
     }
 
-    /// Of several calls, one that names the file is believed, and otherwise the one that ends first.
+    /// Of several calls, one that names the file is believed. Otherwise they share the change, which
+    /// lies at the one that ends first.
     fn credit(&mut self, mut change: SeenChange<'a>) {
         let covers = |places: &[PathBuf]| places.iter().any(|it| change.path.starts_with(it));
         let was_waiting = |it: &WatchedCall| {
@@ -164,8 +174,13 @@ impl<'a> Playback<'a> {
         let calls: Vec<_> =
             (0..self.running.len()).filter(|&at| could(&self.running[at])).collect();
         let maker = calls.iter().copied().min_by_key(|&at| self.running[at].ended.time);
+        let others = calls.iter().filter(|&&at| Some(at) != maker);
+        let others: Vec<_> = others.filter_map(|&at| self.running[at].id()).collect();
         for (at, call) in self.running.iter_mut().enumerate() {
             call.is_shared |= calls.len() > 1 && calls.contains(&at);
+            if maker == Some(at) && !others.is_empty() {
+                call.shared_with.entry(change.path).or_default().extend(&others);
+            }
             match call.changes.remove(change.path) {
                 Some(earlier) if maker == Some(at) => change.before = earlier.before,
                 // It came before this one, though its call ends later. Only its time can say so.
@@ -217,13 +232,13 @@ impl<'a> LookFindings<'a> {
 
     fn call(&mut self, call: &WatchedCall) {
         let WatchedCall { began: CallBegan { occasion, projects, names, .. }, ended, .. } = call;
-        let Some(id) = occasion.call.as_deref().map(CallId::from) else { return };
+        let Some(id) = call.id() else { return };
         let mut changes: Vec<_> = call.changes.values().copied().collect();
         changes.sort_by_key(|change| change.path);
         let command = ended.command.as_ref().or(occasion.command.as_ref());
         let told = command.or(occasion.tool.as_ref()).cloned().unwrap_or_default();
         let (action, effect) = match occasion.why {
-            _ if command.is_none() && changes.is_empty() => return,
+            _ if command.is_none() && changes.is_empty() && !call.is_shared => return,
             Why::Command => (Action::Ran(told.clone()), None),
             _ if changes.iter().all(|it| it.before.file.is_none()) => {
                 (Action::Created, Some(Effect::Replaces))
@@ -245,6 +260,9 @@ impl<'a> LookFindings<'a> {
         let reach: Vec<_> = named.filter_map(|it| Some(effect?.on(place(it.path)?))).collect();
         let event = Event::new(ended.time, occasion.agent.clone().unwrap_or_default(), action)
             .reaching(reach);
+        let shared = changes.iter().filter_map(|it| call.shared_with.get_key_value(it.path));
+        let shared = shared.flat_map(|(path, others)| others.iter().map(move |id| (path, *id)));
+        let shared_with = shared.filter_map(|(path, id)| Some((place(path)?, id))).collect();
         let uncopied = self.changes(changes, Some((id, told.into())));
         let event = Event {
             began: occasion.time,
@@ -256,6 +274,7 @@ impl<'a> LookFindings<'a> {
                 folder,
                 is_whole: call.is_whole,
                 is_shared: call.is_shared,
+                shared_with,
                 uncopied,
             })),
             ..event

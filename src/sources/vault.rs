@@ -218,13 +218,13 @@ fn report_batch(
     }
     let call = occasion.call.as_deref().map(|id| (CallId::from(id), Side::Before));
     for path in uncopied {
-        store.fact(Fact { call: call.clone(), ..Fact::new(path, occasion.time, Says::Existed) });
+        store.fact(Fact { call, ..Fact::new(path, occasion.time, Says::Existed) });
     }
 
     let told: Option<Arc<str>> = occasion.command.or(occasion.tool).map(Into::into);
     let copy = |record: Record| KeptCopy {
         digest: record.digest,
-        sighting: Sighting { call: call.clone(), ..sighting(record, occasion.why, told.clone()) },
+        sighting: Sighting { call, ..sighting(record, occasion.why, told.clone()) },
     };
     records.into_iter().map(copy).collect()
 }

@@ -51,6 +51,8 @@ pub struct Watch {
     pub is_whole: bool,
     /// Whether another call ran meanwhile, which may have made any of the changes.
     pub is_shared: bool,
+    /// Changes that name this call, each with another call that could as well have made it.
+    pub shared_with: Vec<(PathBuf, CallId)>,
     /// The files that changed and got no copy.
     pub uncopied: Vec<PathBuf>,
 }

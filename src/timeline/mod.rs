@@ -148,10 +148,15 @@ impl Timeline {
         let Some((id, side)) = call else {
             return (Moment::new(time, Some(order).filter(|it| *it > 0), usual), None);
         };
-        match self.calls.find(id, time, &self.events).map(|place| &self.events[place]) {
+        match self.call(id, time) {
             Some(event) => (event.moment().on(side), Some(event)),
             None => (Moment::new(time, Some(order), side), None),
         }
+    }
+
+    /// The event of the call with this id that was going on nearest to a time.
+    pub fn call(&self, id: CallId, time: Timestamp) -> Option<&Arc<Event>> {
+        self.calls.find(id, time, &self.events).map(|place| &self.events[place])
     }
 
     pub fn visit(&self, id: StoreId) -> &Visit {

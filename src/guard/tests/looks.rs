@@ -1,7 +1,9 @@
 //! Calls are run by real bash and git between their hooks, and the steps are read back.
 
 use super::*;
-use crate::history::{History, Step};
+use crate::disk;
+use crate::history::{History, Step, Work};
+use crate::restore::Plan;
 use crate::timeline::Watch;
 
 const PROJECT: &str = r#"
@@ -146,7 +148,7 @@ fn what_differs_between_calls_is_not_theirs() {
 }
 
 #[test]
-fn calls_that_overlap_are_marked_unless_the_file_is_named() {
+fn calls_that_overlap_share_the_changes_to_files_that_none_of_them_names() {
     let home = project("");
     let (a, b) = (home.agent("a"), home.agent("b"));
     a.in_project("PreToolUse", "./slow");
@@ -156,8 +158,24 @@ fn calls_that_overlap_are_marked_unless_the_file_is_named() {
     a.in_project("PostToolUse", "./slow");
     assert_eq!(
         calls(&home),
-        ["p/b: changed > edited", "p/new: new > x (shared)", "p/a: committed a > slow (shared)"]
+        [
+            "p/b: changed > edited",
+            "p/new: new > x (shared)",
+            "p/a: committed a > slow, p/new: new > x (shared)"
+        ]
     );
+
+    let (timeline, host) = (home.scan(), home.host());
+    let steps = History::new(&timeline, &host).steps();
+    let undone = |sessions: &[&str]| {
+        let steps = sessions.iter().flat_map(|it| steps.work(it, &timeline).steps).collect();
+        let plan = Plan::undoing(&Work { steps, commands: Vec::new() }, &timeline, &host);
+        let rows = plan.rows().iter().map(|it| (disk::name(&it.path).to_owned(), it.included));
+        Vec::from_iter(rows.map(|(name, included)| if included { name } else { name + "?" }))
+    };
+    assert_eq!(undone(&["a"]), ["a", "new?"]);
+    assert_eq!(undone(&["b"]), ["b", "new?"]);
+    assert_eq!(undone(&["a", "b"]), ["a", "b", "new"]);
 }
 
 #[test]
