@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::digest::Digest;
 use super::handle::{Content, LOAD_LIMIT};
-use super::in_memory::{InMemory, LinePool};
+use super::in_memory::InMemory;
+use super::line_pool::LinePool;
 use crate::document::{self, View};
 use crate::{disk, text};
 

@@ -5,6 +5,7 @@ mod digest;
 mod handle;
 mod in_memory;
 mod likeness;
+mod line_pool;
 mod loss;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,6 @@ mod tests;
 pub use contents::{Contents, TextObserver};
 pub use digest::Digest;
 pub use handle::{Content, LOAD_LIMIT, LoadError};
-pub use in_memory::{KeyedLines, LineNumber, LinePool};
 pub use likeness::{EdgeLines, Tolerance};
+pub use line_pool::{LineNumber, LinePool, Passages, PooledText};
 pub use loss::{Gone, LineCache, Lines};

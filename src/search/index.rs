@@ -3,6 +3,7 @@
 //! Versions share most of their lines. So each distinct line is folded and tested once, and a text
 //! is only a list of line numbers. Nothing here is ever written to disk.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
@@ -14,7 +15,7 @@ use super::fold::fold_onto;
 use super::near::Near;
 use super::pattern::{Hit, Hits, Pattern, snippet};
 use super::query::Query;
-use crate::content::{Content, Digest, KeyedLines, LineNumber, LinePool, TextObserver};
+use crate::content::{Content, Digest, LineNumber, LinePool, Passages, PooledText, TextObserver};
 use crate::document::View;
 
 /// Texts that arrive after this many bytes are in use are read from their stores for each search.
@@ -37,8 +38,8 @@ struct Texts {
     /// A second scan meets the same texts again.
     known: HashSet<(Digest, View)>,
     /// Of the views of one content, the best comes first. Searches go backwards, so it wins.
-    pooled: Vec<(Digest, View, Box<[LineNumber]>)>,
-    pooled_lines: usize,
+    pooled: Vec<(Digest, View, PooledText)>,
+    pooled_size: usize,
     unpooled: Vec<Content>,
 }
 
@@ -60,21 +61,17 @@ impl Index {
     }
 
     fn add(&self, content: &Content, view: View, text: &str) {
-        let lines = KeyedLines::of(text.as_bytes());
+        let passages = Passages::of(text.as_bytes());
         let texts = &mut *self.texts.write();
         if !texts.known.insert((content.digest(), view)) {
             return;
         }
-        if (texts.folded.len() + text.len()) * 2
-            + texts.folded_ends.len() * 48
-            + texts.pooled_lines * 4
-            > self.budget
-        {
+        if texts.size() + text.len() * 2 > self.budget {
             return texts.unpooled.push(content.clone());
         }
-        let lines = texts.pool.add(lines);
-        texts.pooled_lines += lines.len();
-        texts.pooled.push((content.digest(), view, lines));
+        let pooled = texts.pool.add(passages);
+        texts.pooled_size += pooled.size();
+        texts.pooled.push((content.digest(), view, pooled));
         for new in texts.folded_ends.len()..texts.pool.len() {
             fold_onto(
                 &mut texts.folded,
@@ -90,13 +87,15 @@ impl Index {
         let texts = self.texts.read();
         let may_open = texts.lines_that_may_open(&query.folded);
         let mut shown = HashMap::new();
-        let first_matches = texts.pooled.iter().rev().filter_map(|&(digest, view, ref lines)| {
-            let opens = |&at: &usize| {
-                may_open[lines[at] as usize] && texts.opens(&lines[at..], &query.folded)
+        let first_matches = texts.pooled.iter().rev().filter_map(|&(digest, view, ref text)| {
+            let mut lines = texts.pool.lines(text).enumerate();
+            let (at, line) = loop {
+                let (at, line) = lines.find(|&(_, line)| may_open[line as usize])?;
+                if texts.opens(line, lines.clone().map(|(_, later)| later), &query.folded) {
+                    break (at, line);
+                }
             };
-            let at = (0..lines.len()).find(opens)?;
-            let text: &Arc<str> =
-                shown.entry(lines[at]).or_insert_with(|| texts.snippet(lines[at], query));
+            let text: &Arc<str> = shown.entry(line).or_insert_with(|| texts.snippet(line, query));
             Some((digest, Hit { view, line: at, text: text.clone(), nearness: None }))
         });
         first_matches.collect()
@@ -123,37 +122,35 @@ impl Index {
             numbers.filter_map(|line| Some((near.score(texts.line(line))?, line))).collect();
         scored.retain(|&(_, line)| !texts.line(line).contains(&query.folded));
         scored.sort_unstable_by_key(|&(score, line)| {
-            (std::cmp::Reverse(score), texts.line(line).len(), texts.line(line))
+            (Reverse(score), texts.line(line).len(), texts.line(line))
         });
         scored.truncate(NEAR_LINES * 5);
         for (score, line) in &mut scored {
             *score += near.closeness(texts.line(*line));
         }
-        scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+        scored.sort_by_key(|&(score, _)| Reverse(score));
 
         let mut nearness = vec![0; texts.folded_ends.len()];
         for &(score, line) in scored.iter().take(NEAR_LINES) {
             nearness[line as usize] = score;
         }
-        let nearest_lines = texts.pooled.iter().rev().filter_map(|&(digest, view, ref lines)| {
-            let scores = lines.iter().map(|&line| nearness[line as usize]).enumerate();
-            let (at, score) =
-                scores.filter(|&(_, score)| score > 0).rev().max_by_key(|&(_, score)| score)?;
-            Some((
-                digest,
-                Hit {
-                    view,
-                    line: at,
-                    text: texts.snippet(lines[at], query),
-                    nearness: Some(score),
-                },
-            ))
+        let nearest_lines = texts.pooled.iter().rev().filter_map(|&(digest, view, ref text)| {
+            let lines = texts.pool.lines(text).enumerate();
+            let scores = lines.map(|(at, line)| (nearness[line as usize], at, line));
+            let (score, at, line) =
+                scores.filter(|it| it.0 > 0).min_by_key(|&(score, ..)| Reverse(score))?;
+            let text = texts.snippet(line, query);
+            Some((digest, Hit { view, line: at, text, nearness: Some(score) }))
         });
         nearest_lines.collect()
     }
 }
 
 impl Texts {
+    fn size(&self) -> usize {
+        self.pool.size() + self.pooled_size + self.folded.len() + size_of_val(&*self.folded_ends)
+    }
+
     /// A folded line.
     fn line(&self, number: LineNumber) -> &str {
         let number = number as usize;
@@ -184,13 +181,17 @@ impl Texts {
         may_open
     }
 
-    /// Whether a match starts on the first of these lines.
-    fn opens(&self, lines: &[LineNumber], query: &str) -> bool {
-        let first = self.line(lines[0]);
+    /// Whether a match starts on this line, given those that follow it.
+    fn opens(
+        &self,
+        line: LineNumber,
+        later: impl Iterator<Item = LineNumber> + Clone,
+        query: &str,
+    ) -> bool {
+        let first = self.line(line);
         first.contains(query)
             || query.match_indices(' ').any(|(space, _)| {
-                let later =
-                    lines[1..].iter().map(|&line| self.line(line)).filter(|line| !line.is_empty());
+                let later = later.clone().map(|it| self.line(it)).filter(|it| !it.is_empty());
                 let later = later.flat_map(|line| std::iter::once(b' ').chain(line.bytes()));
                 first.ends_with(&query[..space])
                     && later.take(query.len() - space).eq(query[space..].bytes())
