@@ -76,9 +76,9 @@ pub enum ChangeKind {
 
 impl History<'_> {
     pub fn steps(&self) -> Steps {
-        let changes = self.files.par_iter().flat_map_iter(|it| changes(it, self.name_now(it)));
+        let changes = self.files.par_iter().map(|it| changes(it, self.name_now(it)));
         let (mut groups, mut of_event) = (Vec::<(Actor, Vec<FileChange>)>::new(), HashMap::new());
-        for (actor, change) in changes.collect::<Vec<_>>() {
+        for (actor, change) in changes.collect::<Vec<_>>().into_iter().flatten() {
             let place = match &actor {
                 Actor::Event(event) => *of_event.entry(Arc::as_ptr(event)).or_insert(groups.len()),
                 _ => groups.len(),

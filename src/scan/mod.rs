@@ -7,7 +7,7 @@ mod tests;
 
 use std::mem;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
 use hashbrown::HashSet;
@@ -28,6 +28,8 @@ static ALL_SOURCES: LazyLock<Vec<&dyn Source>> =
 
 pub struct Scan {
     pub collector: Collector,
+    /// For how long, at most, the current folder is read before anything else.
+    pub head_start: Duration,
     sources: &'static [&'static dyn Source],
     /// Folders that have been shown to the sources.
     visited: Mutex<HashSet<PathBuf>>,
@@ -41,6 +43,7 @@ impl Scan {
         let access = Access::new(&host);
         Self {
             collector: Collector::new(host, contents),
+            head_start: Duration::ZERO,
             sources: &ALL_SOURCES,
             visited: Mutex::default(),
             followed: Mutex::default(),
@@ -50,8 +53,13 @@ impl Scan {
 
     /// Reads everything. The deep pass gets `budget`, or all the time that it needs.
     pub fn run(&self, budget: Option<Duration>) {
-        let run = || contain(&self.collector, || self.read_stores(budget));
-        // With threads of its own, searching and planning never queue behind the reading.
+        self.on_own_threads(|| self.read_stores(budget));
+    }
+
+    /// A thread that waits takes on other work of its pool, and is gone until that is done. So
+    /// searching, planning and the current folder must not share a pool with all the logs.
+    fn on_own_threads(&self, read: impl Fn() + Sync) {
+        let run = || contain(&self.collector, &read);
         match rayon::ThreadPoolBuilder::new().thread_name(|_| THREAD_NAME.into()).build() {
             Ok(threads) => threads.install(run),
             Err(_) => run(),
@@ -65,10 +73,16 @@ impl Scan {
 
     fn read_stores(&self, budget: Option<Duration>) {
         let (collector, access, sources) = (&self.collector, &self.access, self.sources);
-        rayon::join(
-            || self.read_folders(projects::around_cwd(&collector.host, access)),
-            || read_home(sources, collector, &Home::own(&collector.host)),
-        );
+        let read_nearby = || self.read_folders(projects::around_cwd(&collector.host, access));
+        std::thread::scope(|scope| {
+            let (running, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                self.on_own_threads(read_nearby);
+                drop(running);
+            });
+            let _ = finished.recv_timeout(self.head_start);
+            read_home(sources, collector, &Home::own(&collector.host));
+        });
         self.read_mentioned_folders();
         self.read_folders(projects::below(&collector.host.home, access));
         collector.later(move |collector| read_windows_profiles(sources, collector));

@@ -18,6 +18,8 @@ use crate::tui::text::Ink;
 use crate::vault::{self, RescueScope};
 use crate::words::say;
 
+/// The first loss to be shown is selected, and should be of the current folder.
+const HEAD_START: Duration = Duration::from_millis(100);
 const FIRST_PAUSE: Duration = Duration::from_millis(40);
 /// Early results, and following an agent, take no more than about one part in this many of the time.
 const PAUSE_FACTOR: u32 = 6;
@@ -62,20 +64,29 @@ pub fn serve(shared: &Shared, requests: &Receiver<Effect>) {
 }
 
 impl Scanner<'_> {
-    /// Only the first shows early results: a later one has a whole result to stand in for it.
     fn scan(&mut self) {
         let Shared { context, index, deep, .. } = self.shared;
         self.began = jiff::Timestamp::now();
-        let scan =
-            Arc::new(Scan::new(context.host.clone(), Contents::observed_by([index.observer()])));
+        let mut scan = Scan::new(context.host.clone(), Contents::observed_by([index.observer()]));
+        scan.head_start = HEAD_START;
         let (running, finished) = mpsc::channel::<()>();
-        let (own, budget) = (scan.clone(), (!deep).then_some(DEEP_PASS_BUDGET));
-        std::thread::spawn(move || {
-            own.run(budget);
-            drop(running);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                scan.run((!deep).then_some(DEEP_PASS_BUDGET));
+                drop(running);
+            });
+            self.follow(&scan, &finished);
         });
-        let (mut shown, mut pause) = (0, FIRST_PAUSE);
-        let mut rescue_due = Some(Instant::now() + RESCUE_AFTER);
+        let timeline = Arc::new(scan.into_timeline());
+        self.show(timeline.clone(), true);
+        self.rescue(&timeline);
+        self.timeline = Some(timeline);
+    }
+
+    /// Only the first scan shows early results: a later one has a whole result to stand in for it.
+    fn follow(&self, scan: &Scan, finished: &Receiver<()>) {
+        let (started, mut shown, mut pause) = (Instant::now(), 0, FIRST_PAUSE);
+        let mut rescue_due = Some(started + RESCUE_AFTER);
         while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             let began = Instant::now();
             if rescue_due.take_if(|due| *due <= began).is_some() {
@@ -83,13 +94,11 @@ impl Scanner<'_> {
             }
             if self.timeline.is_none() && std::mem::replace(&mut shown, scan.progress()) != shown {
                 self.show(scan.draft().into(), false);
-                pause = FIRST_PAUSE.max(began.elapsed() * PAUSE_FACTOR);
+                if began > started + 2 * HEAD_START {
+                    pause = FIRST_PAUSE.max(began.elapsed() * PAUSE_FACTOR);
+                }
             }
         }
-        let timeline = Arc::new(scan.timeline());
-        self.show(timeline.clone(), true);
-        self.rescue(&timeline);
-        self.timeline = Some(timeline);
     }
 
     fn show(&self, timeline: Arc<Timeline>, is_complete: bool) {
