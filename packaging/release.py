@@ -74,8 +74,6 @@ def build_wheel(target: str, profile: str, build_folder: Path, out: Path) -> Pat
     settings = {
         # The bundled zlib, not the one that happens to be on the building machine.
         "LIBZ_SYS_STATIC": "1",
-        # Too slow for every build from source, and worth it for this one.
-        "CARGO_PROFILE_RELEASE_LTO": "thin",
         "CARGO_BUILD_BUILD_DIR": str(build_folder),
     }
     # macOS allows no static programs, and always has the libraries that this one uses.
@@ -153,7 +151,7 @@ def main() -> None:
     steps = parser.add_subparsers(dest="step", required=True)
     building = steps.add_parser("build")
     building.add_argument("target", choices=TARGETS)
-    building.add_argument("--profile", default="release", help="Cargo's profile")
+    building.add_argument("--profile", default="lto", help="Cargo's profile")
     finishing = steps.add_parser("finish")
     finishing.add_argument("url", help="where the folder will be served")
     args = parser.parse_args()

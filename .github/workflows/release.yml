@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 drafts a release with the files of packaging/release.py. It publishes
+# Pushing a tag such as v0.2.0 drafts a release with the files of packaging/release.py. It publishes
 # to no registry.
 name: Release
 
