@@ -2,10 +2,8 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-/// How far two programs' times for one moment may differ. Git counts in whole seconds.
-pub const SLACK: SignedDuration = SignedDuration::from_secs(2);
-/// How far a file's time may lag behind the clock.
-pub const CLOCK_TICK: SignedDuration = SignedDuration::from_millis(20);
+pub use crate::timeline::{CLOCK_TICK, SLACK};
+
 /// How long after typing `/rewind` someone may still be in its menu.
 pub const REWIND_MENU: SignedDuration = SignedDuration::from_mins(3);
 /// Steps this close together are one piece of work, such as moving text from file to file.

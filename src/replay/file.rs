@@ -13,11 +13,11 @@ use crate::content::{Content, Digest, Tolerance};
 use crate::disk;
 use crate::sources::Reporter;
 use crate::text::without_returns;
-use crate::timeline::{CallId, CopyKind, Fact, Fidelity, HadRead, Says, Side, Sighting};
+use crate::timeline::{
+    CLOCK_TICK, CallId, CopyKind, Fact, Fidelity, HadRead, Says, Side, Sighting,
+};
 
 const BOM: char = '\u{feff}';
-/// The clock that dates files runs a little behind the one that dates a log.
-const CLOCK_LAG: SignedDuration = SignedDuration::from_millis(20);
 
 /// The main agent of a session, or one of its subagents. Each has its own idea of a file.
 type Reader = Option<Arc<str>>;
@@ -326,7 +326,7 @@ impl<'a> File<'a> {
             let made = disk::created(&self.path.symlink_metadata().ok()?)?;
             match began.duration_since(made) {
                 age if age > SignedDuration::from_secs(1) => Some(true),
-                age => (age < CLOCK_LAG && made <= ended).then_some(false),
+                age => (age < CLOCK_TICK && made <= ended).then_some(false),
             }
         })
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
@@ -16,10 +16,8 @@ use crate::disk;
 use crate::history::{Doubt, History, Then, Was, time_on_disk};
 use crate::host::Host;
 use crate::sources::OpenWorkTrees;
-use crate::timeline::{Fidelity, Mode, Moment, Timeline};
+use crate::timeline::{CLOCK_TICK, Fidelity, Mode, Moment, Timeline};
 
-/// How far the date of a file may be from the clock.
-const CLOCK_TICK: SignedDuration = SignedDuration::from_millis(20);
 /// Where programs keep their own files in a home, beside its hidden folders.
 const PROGRAMS_FOLDERS: [&str; 2] = ["Library", "AppData"];
 

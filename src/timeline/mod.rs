@@ -25,7 +25,7 @@ use jiff::Timestamp;
 
 pub use event::{Action, Event, GitMove, HadRead, Outcome, Prompt, Watch};
 pub use filter::Filter;
-pub use moment::{CallId, Moment, Side};
+pub use moment::{CLOCK_TICK, CallId, Moment, SLACK, Side};
 pub use naming::{Clue, KnownPaths, Label, Lead};
 pub use reach::{Among, Effect, Reach, Target};
 pub use sighting::{CopyKind, Excerpt, Fact, Fidelity, InFile, Mode, Name, Says, Sighting};

@@ -2,8 +2,13 @@
 
 use std::num::NonZeroU64;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use xxhash_rust::xxh3::xxh3_64;
+
+/// How far two programs' times for one moment may differ. Git counts in whole seconds.
+pub const SLACK: SignedDuration = SignedDuration::from_secs(2);
+/// How far a file's time may lag behind the clock.
+pub const CLOCK_TICK: SignedDuration = SignedDuration::from_millis(20);
 
 /// An agent's own id for one use of a tool: the same in its log, in a fork of that, and in a hook.
 ///

@@ -7,15 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::{Among, Effect, Event, Moment, Reach, Says, Side, Target, Timeline, Version};
+use super::{Among, Effect, Event, Moment, Reach, SLACK, Says, Side, Target, Timeline, Version};
 use crate::disk;
 use crate::shell::Placement;
 
-/// How far the time that git, an editor or the disk gives a move may lie from its command's.
-const SAME_MOVE: SignedDuration = SignedDuration::from_secs(2);
 /// How many events before a move a `mkdir` of its destination is looked for.
 const RECENT_EVENTS: usize = 100;
 
@@ -104,8 +102,8 @@ impl Timeline {
                 let mut sightings = self.versions_of(&seen.from).flat_map(Version::sightings);
                 sightings.any(|it| (told.at..seen.at).contains(&self.moment_of_sighting(it).0))
             };
-            let is_soon = seen.at.time.duration_since(told.at.time) <= SAME_MOVE;
-            began.duration_since(seen.at.time) <= SAME_MOVE
+            let is_soon = seen.at.time.duration_since(told.at.time) <= SLACK;
+            began.duration_since(seen.at.time) <= SLACK
                 && told.landing_of(&seen.from).as_ref() == Some(&seen.to)
                 && (is_soon || seen.event.is_none())
                 && !came_back()
@@ -248,7 +246,7 @@ impl Settler<'_> {
     }
 
     fn is_before(&self, time: Timestamp) -> bool {
-        self.event.began.duration_since(time) > SAME_MOVE
+        self.event.began.duration_since(time) > SLACK
     }
 
     fn is_known(&self, path: &Path) -> bool {

@@ -5,20 +5,19 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::is_telling;
 use super::respell::respell;
 use crate::content::{Content, Tolerance};
 use crate::disk;
 use crate::host::Host;
-use crate::timeline::{CopyKind, Effect, Fidelity, Findings, Says, Seen};
+use crate::timeline::{CopyKind, Effect, Fidelity, Findings, SLACK, Says, Seen};
 
 /// How many of a folder's files, the last seen first, are looked for in each candidate.
 const FILES_COMPARED: usize = 16;
 const MAX_SIZE: u64 = 1 << 20;
 const MAX_NEIGHBOURS: usize = 1_000;
-const SLACK: SignedDuration = SignedDuration::from_secs(2);
 
 /// A folder that is gone, with what the stores saw in it.
 struct GoneFolder<'f> {

@@ -11,7 +11,7 @@ use crate::content::Contents;
 use crate::disk;
 use crate::restore;
 use crate::scan::Scan;
-use crate::timeline::{StoreKind, Timeline};
+use crate::timeline::{CLOCK_TICK, StoreKind, Timeline};
 use crate::tui::message::{Effect, Message};
 use crate::tui::rows::ScanResult;
 use crate::tui::text::Ink;
@@ -125,8 +125,7 @@ impl Scanner<'_> {
         let entries = places.flat_map(|it| walkdir::WalkDir::new(&it.place).max_depth(LOG_DEPTH));
         let mut written =
             entries.filter_map(|it| Some(disk::modified(&it.ok()?.path().metadata().ok()?)));
-        // A file's time can lag behind the clock's by a tick.
-        let since = self.began - jiff::SignedDuration::from_millis(20);
+        let since = self.began - CLOCK_TICK;
         let now = jiff::Timestamp::now();
         written.any(|time| (since..=now).contains(&time))
     }
