@@ -13,7 +13,7 @@ use super::files::History;
 use super::limits::ONE_SITTING;
 use super::state::{Bytes, Cause, Change, FileHistory, Holds, Proof, State};
 use crate::content::Digest;
-use crate::shell::{self, Harm};
+use crate::shell::{Harm, Script};
 use crate::timeline::{Effect, Event, Filter, Id, Moment, Prompt, Side, StoreId, Timeline};
 
 const ID_BYTES: usize = 5;
@@ -188,7 +188,7 @@ fn changes(file: &FileHistory, name_now: &Path) -> Vec<(Actor, FileChange)> {
             (!is_exact && (is_long || after.scripts_before > 0)).then_some(before.until);
         let may_be_folder = (&before.holds, &after.holds) == (&Holds::Unknown, &Holds::Nothing)
             && before.proof == Proof::Listed
-            && after.cause.event().and_then(|it| it.command()).is_some_and(removes_folders);
+            && after.cause.event().and_then(|it| it.script()).is_some_and(removes_folders);
         let plain = change(at, place, &before.holds, &after.holds);
         let cause = match &actor {
             Actor::Event(event) => {
@@ -215,9 +215,9 @@ fn changes(file: &FileHistory, name_now: &Path) -> Vec<(Actor, FileChange)> {
     changes
 }
 
-fn removes_folders(command: &str) -> bool {
-    let harms = shell::read(command, Default::default()).harms();
-    harms
+fn removes_folders(script: Script) -> bool {
+    script
+        .harms()
         .iter()
         .any(|harm| matches!(harm, Harm::Removes { recursive: true, .. } | Harm::Discards(_)))
 }

@@ -10,7 +10,7 @@ use memchr::memmem;
 use parking_lot::RwLock;
 
 use super::limits::{CLOCK_TICK, REWIND_MENU, SLACK, shifted};
-use crate::shell::{self, Surroundings};
+use crate::shell::Dialect;
 use crate::timeline::{Action, Among, Effect, Event, Moment, Reach, Target, Timeline};
 
 /// Of a long run of like events, only this many at each end can matter to one change.
@@ -19,7 +19,7 @@ const AT_EACH_END: usize = 32;
 pub struct Suspects<'t> {
     by_base: HashMap<&'t OsStr, Vec<Alike<'t>>>,
     /// The answers of [`Self::is_script`] so far.
-    scripts: RwLock<HashMap<&'t str, bool>>,
+    scripts: RwLock<HashMap<(&'t str, Dialect), bool>>,
 }
 
 /// Events that have the same reach, such as each run of one command.
@@ -105,10 +105,10 @@ impl<'t> Suspects<'t> {
     /// As opposed to a build or a test, which by custom leaves people's files alone.
     pub fn is_script(&self, event: &'t Event) -> bool {
         let Some(command) = event.command() else { return false };
-        let known = self.scripts.read().get(command).copied();
+        let known = self.scripts.read().get(&(command, event.dialect)).copied();
         known.unwrap_or_else(|| {
-            let is_script = !shell::read(command, Surroundings::default()).harms().is_empty();
-            self.scripts.write().insert(command, is_script);
+            let is_script = event.script().is_some_and(|it| !it.harms().is_empty());
+            self.scripts.write().insert((command, event.dialect), is_script);
             is_script
         })
     }

@@ -134,9 +134,8 @@ impl Work {
 
     /// What the commands did beyond files, in a word or two each.
     pub fn outside_effects(&self) -> Vec<String> {
-        let commands = self.commands.iter().filter_map(|event| event.command());
-        let read = |command| crate::shell::read(command, Default::default()).outside_effects();
-        let mut effects: Vec<_> = commands.flat_map(read).collect();
+        let scripts = self.commands.iter().filter_map(|event| event.script());
+        let mut effects: Vec<_> = scripts.flat_map(|it| it.outside_effects()).collect();
         effects.sort();
         effects.dedup();
         effects

@@ -62,7 +62,8 @@ pub fn replay(replay: &mut Replay, mut run: Run, call: &mut Current) {
         (0..script.commands.len()).filter(|&it| script.commands[it].program() != Some("cd"));
     let is_patch = places.next().and_then(|it| ran.patch(it)).is_some() && places.next().is_none();
     if !is_patch {
-        (call.action, call.outcome) = (Some(Action::Ran(run.command.clone())), run.outcome);
+        call.action = Some(Action::Ran(run.command.clone()));
+        (call.dialect, call.outcome) = (dialect, run.outcome);
     }
     if (1..DIFF_LIMIT).contains(&diffs.len()) {
         // The client's diff names every tracked file that changed.

@@ -24,6 +24,7 @@ use self::file::{File, When};
 use self::rebuild::Chain;
 use crate::agents::{AGENTS, Agent, Before, Call, CallAction, Log, LogWriter, Record};
 use crate::disk;
+use crate::shell::Dialect;
 use crate::sources::unknown_versions::{self, LogRead, Tally};
 use crate::sources::{Collector, Home, Reporter, Source};
 use crate::timeline::{Action, Effect, Event, Outcome, Prompt, Reach, Says, Side, StoreId, Target};
@@ -165,18 +166,30 @@ impl<'a> Replay<'a> {
         let task = subagent.as_ref().and_then(|subagent| self.tasks.get(subagent));
         let prompt = task.or(self.prompt.as_ref()).cloned();
         let when = When::new(ended, self.calls, id);
-        let (action, reach, outcome) = Default::default();
-        let mut call = Current { when, began, cwd, subagent, action, reach, outcome };
+        let (action, dialect, reach, outcome) = Default::default();
+        let mut call = Current { when, began, cwd, subagent, action, dialect, reach, outcome };
         self.act(actions, &mut call, None);
 
-        let Current { when, subagent, action: Some(action), mut reach, outcome, .. } = call else {
+        let Current { when, subagent, action: Some(action), dialect, mut reach, outcome, .. } =
+            call
+        else {
             return;
         };
         let When { call, order, .. } = when;
         reach.shrink_to_fit();
         let event = Event::new(ended, self.agent.actor(), action);
-        let event =
-            Event { began, session, prompt, call, order, outcome, subagent, reach, ..event };
+        let event = Event {
+            began,
+            session,
+            prompt,
+            call,
+            order,
+            outcome,
+            subagent,
+            dialect,
+            reach,
+            ..event
+        };
         match event.subagent.is_some() && self.prompt.is_none() {
             true => self.shared.delegated.lock().push((self.store.id(), event)),
             false => self.store.event(event),
@@ -295,6 +308,7 @@ struct Current {
     cwd: Option<Arc<str>>,
     subagent: Option<Arc<str>>,
     action: Option<Action>,
+    dialect: Dialect,
     reach: Vec<Reach>,
     outcome: Option<Outcome>,
 }

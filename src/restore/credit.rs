@@ -9,7 +9,7 @@ use super::request::Caveat;
 use crate::content::Content;
 use crate::diff::{Merge, RawText, holes, page_length};
 use crate::history::{Bytes, Change, FileChange, Holds};
-use crate::shell::{self, Flow, Script, Word};
+use crate::shell::{Flow, Script, Word};
 use crate::timeline::Effect;
 use crate::{disk, text};
 
@@ -152,8 +152,7 @@ impl Bytes {
 /// The command that made a change, unless it wrote the file with no regard to what it held.
 fn script_that_keeps_text(change: &FileChange) -> Option<Script> {
     let (event, effect) = change.cause.as_ref()?;
-    let command = event.command()?;
-    let script = shell::read(command, Default::default());
+    let (command, script) = (event.command()?, event.script()?);
     let is_it =
         |word: &Word| word.spelling().rsplit(['/', '\\']).next() == Some(disk::name(&change.path));
     // As in `sort list > new && mv new list`.

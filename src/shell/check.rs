@@ -1,6 +1,7 @@
 //! The commands that mark a point in an agent's work: test runs, builds and commits.
 
-use super::command::{Command, Runs};
+use super::Surroundings;
+use super::command::{Command, Dialect, Runs};
 use super::harms::git;
 use super::options::{Options, is_among};
 use super::word::Word;
@@ -34,9 +35,9 @@ const SIGNS: &str =
     "test spec tox nox jest mocha ava unit pest bats prove commit build check make ninja tsc tex";
 
 impl Check {
-    pub fn of(text: &str) -> Option<Self> {
+    pub fn of(text: &str, dialect: Dialect) -> Option<Self> {
         SIGNS.split(' ').find(|sign| text.contains(sign))?;
-        let script = super::read(text, Default::default());
+        let script = super::read(text, Surroundings { dialect, ..Surroundings::default() });
         let commands = &script.commands[..];
         let checks = commands.iter().enumerate().filter_map(|(at, it)| Some((kind(it)?, at)));
         let (kind, at) = checks.min()?;
@@ -105,7 +106,11 @@ mod tests {
             ("grep -r pytest tests", None),
             ("test -f Makefile", None),
         ] {
-            assert_eq!(Check::of(text).map(|it| (it.kind, it.decides_outcome)), wanted, "{text}");
+            assert_eq!(
+                Check::of(text, Dialect::Bash).map(|it| (it.kind, it.decides_outcome)),
+                wanted,
+                "{text}"
+            );
         }
     }
 }

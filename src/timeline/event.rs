@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{CallId, Effect, Moment, Reach, Side, Target};
+use crate::shell::{self, Check, Dialect, Script, Surroundings};
 
 /// A prompt is kept to be recognised by, and may be a pasted book.
 const PROMPT_LENGTH: usize = 400;
@@ -33,6 +34,8 @@ pub struct Event {
     pub subagent: Option<Arc<str>>,
     pub watch: Option<Box<Watch>>,
     pub action: Action,
+    /// That of its command.
+    pub dialect: Dialect,
     pub reach: Vec<Reach>,
 }
 
@@ -118,6 +121,7 @@ impl Event {
             subagent: None,
             watch: None,
             action,
+            dialect: Dialect::default(),
             reach: Vec::new(),
         }
     }
@@ -163,6 +167,16 @@ impl Event {
             Action::Ran(command) => Some(command),
             _ => None,
         }
+    }
+
+    /// Its command, as its shell would read it in any folder. This parses it anew.
+    pub fn script(&self) -> Option<Script> {
+        let surroundings = Surroundings { dialect: self.dialect, ..Surroundings::default() };
+        Some(shell::read(self.command()?, surroundings))
+    }
+
+    pub fn check(&self) -> Option<Check> {
+        Check::of(self.command()?, self.dialect)
     }
 }
 

@@ -10,7 +10,7 @@ use super::taken::{Shape, Taken, still_gone, unseen_discard};
 use super::transition::Transition;
 use crate::content::{Gone, LineCache};
 use crate::history::state::{Cause, Change, Holds, State};
-use crate::shell::{self, Harm};
+use crate::shell::Harm;
 use crate::timeline::{Action, Effect};
 
 pub struct Damage<'f, 't> {
@@ -102,7 +102,7 @@ fn is_ordinary<'t>(step: &Transition<'_, 't>, finder: &Finder<'_, 't>) -> bool {
 /// Whether a command put another file in this one's place. None of that file is later work.
 fn is_copied_over(state: &State) -> bool {
     let Cause::Event(event, Effect::Replaces) = state.cause else { return false };
-    let harms = event.command().map(|it| shell::read(it, Default::default()).harms());
+    let harms = event.script().map(|it| it.harms());
     harms.iter().flatten().any(|harm| matches!(harm, Harm::Copies(_) | Harm::Moves(_)))
 }
 

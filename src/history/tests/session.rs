@@ -76,6 +76,12 @@ impl Session {
         self.call("Bash", &json!({ "command": command }), run)
     }
 
+    /// Logs a command of PowerShell's, and has bash do the same.
+    pub fn run_powershell(&mut self, command: &str, in_bash: &str) -> &mut Self {
+        let run = |home: &TestHome| json!({ "stdout": home.sh(&format!("cd project\n{in_bash}")) });
+        self.call("PowerShell", &json!({ "command": command }), run)
+    }
+
     /// Logs a command that began then and took five minutes, without running it.
     pub fn log_long_command(&mut self, command: &str, began: Timestamp) -> &mut Self {
         let times = [began, began + SignedDuration::from_mins(5)];

@@ -3,6 +3,7 @@
 use super::session::{COMMITTED, Session, essay};
 use crate::history::{History, StepError, prompt_id};
 use crate::restore::{Caveat, Passage, Plan, RestoreRequest};
+use crate::shell::CheckKind;
 
 fn text(content: &crate::content::Content) -> String {
     String::from_utf8(content.load().unwrap()).unwrap()
@@ -42,6 +43,18 @@ fn a_command_is_undone_and_the_edit_after_it_stays() {
         ("tax.py", Some(essay("tax"))),
     ];
     assert_eq!(written(&session.undoing("perl")), expected);
+}
+
+#[test]
+fn a_command_is_read_in_the_language_of_its_shell() {
+    let mut session = Session::after(&format!("{COMMITTED} step put drafts/one.md < <(essay one)"));
+    session.run("ls").run_powershell("ri drafts -Recurse", "rm -r drafts");
+    session.run_powershell("& git push; & pytest", "true");
+    let (steps, timeline) = session.steps();
+    let removal = steps.0.iter().find(|step| step.event().is_some()).unwrap();
+    assert!(matches!(&removal.files[..], [it] if it.path.ends_with("drafts") && it.may_be_folder));
+    assert_eq!(steps.work("session-1", &timeline).outside_effects(), ["git push"]);
+    assert_eq!(timeline.events[0].check().map(|it| it.kind), Some(CheckKind::Test));
 }
 
 #[test]

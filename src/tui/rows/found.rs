@@ -13,7 +13,6 @@ use crate::disk;
 use crate::history::{Bytes, FileChange, History, Loss, Step};
 use crate::restore::Passage;
 use crate::search::{Found, Query};
-use crate::shell::Check;
 use crate::timeline::{Fidelity, Version};
 use crate::tui::state::Context;
 use crate::tui::text::Ink;
@@ -268,7 +267,8 @@ impl<'s> Search<'s> {
         let under_prompts: HashSet<_> =
             rows.iter().flat_map(|it| &it.summary).map(|it| it.id).collect();
         let commands = commands.into_iter().take(MAX_STEPS);
-        let commands = commands.map(|(step, command)| Row::of_step(step, Check::of(command)));
+        let commands =
+            commands.map(|(step, _)| Row::of_step(step, step.event().and_then(|it| it.check())));
         rows.extend(commands.filter(|row| !under_prompts.contains(&row.id)).map(Arc::new));
         rows.sort_by_key(|row| std::cmp::Reverse(row.time()));
         rows.truncate(MAX_STEPS);

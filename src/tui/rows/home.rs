@@ -10,7 +10,7 @@ use super::story::by_day;
 use super::{Fold, Group, GroupKind, Item, Row, Rows, names};
 use crate::disk;
 use crate::history::{self, FileChange, History, Incident, Loss, Projects, Step, Steps, prompt_id};
-use crate::shell::{Check, CheckKind};
+use crate::shell::{Check, CheckKind, Dialect};
 use crate::timeline::Timeline;
 use crate::tui::state::Context;
 use crate::tui::text::{Ink, Paragraph};
@@ -175,7 +175,7 @@ struct Outline<'c> {
     /// The repository of the current folder.
     repository: Option<PathBuf>,
     places: HashMap<&'c Path, Place>,
-    checks: HashMap<&'c str, Option<Check>>,
+    checks: HashMap<(&'c str, Dialect), Option<Check>>,
 }
 
 #[derive(Clone, Default)]
@@ -269,8 +269,9 @@ impl<'c> Outline<'c> {
 
     /// Nothing, for a command that changed no file and is no test run, build or commit.
     fn step(&mut self, step: &'c Arc<Step>) -> Option<Arc<Row>> {
-        let command = step.event().and_then(|event| event.command());
-        let check = command.and_then(|it| *self.checks.entry(it).or_insert_with(|| Check::of(it)));
+        let check = step.event().and_then(|event| {
+            *self.checks.entry((event.command()?, event.dialect)).or_insert_with(|| event.check())
+        });
         let work_tree = step.files.first().and_then(|file| self.place(&file.path).work_tree);
         let is_shown = check.is_some() || !step.files.is_empty();
         is_shown.then(|| Row { work_tree, ..Row::of_step(step, check) }.into())
