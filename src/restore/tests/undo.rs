@@ -183,16 +183,32 @@ fn a_damaged_journal_entry_locks_nobody_out() {
     assert_eq!(home.read("b"), "second");
 }
 
-/// Every later release must open this fixture as it is.
+/// Every later release must open these fixtures as they are.
+#[cfg(target_os = "linux")]
+fn with_vault(fixture: &str) -> TestHome {
+    let home = TestHome::new();
+    let (project, root) = (env!("CARGO_MANIFEST_DIR"), home.root().display());
+    home.sh(&format!(
+        "mkdir -p .local/share/unlose; cd .local/share/unlose; cp -r '{project}/testdata/{fixture}' vault
+         find vault -type f -not -path '*/objects/*' -exec perl -pi -e 's|/home/dev|{root}|g' {{}} +"
+    ));
+    home
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_restore_in_a_journal_of_format_2_is_undone_with_its_move_and_its_private_folder() {
+    let home = with_vault("journal-2");
+    home.write("w/plan.md", "plan\n");
+    assert_eq!(home.undo().tally.moved, 1);
+    assert_eq!(home.sh("cd w; grep -r . | sort"), "moved.md:plan\nnew/draft.md:draft\n");
+    assert_eq!(home.sh("stat -c %a w/new"), "700\n");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_vault_of_format_1_opens_and_its_interrupted_restore_can_be_rolled_back() {
-    let home = TestHome::new();
-    let (fixture, root) = (env!("CARGO_MANIFEST_DIR"), home.root().display());
-    home.sh(&format!(
-        "mkdir -p .local/share/unlose; cd .local/share/unlose; cp -r '{fixture}/testdata/vault-1' vault
-         perl -pi -e 's|/home/dev|{root}|g' vault/batches/* vault/journal/*"
-    ));
+    let home = with_vault("vault-1");
     home.write("w/notes.md", "restored\n");
 
     let timeline = home.scan();
