@@ -144,8 +144,9 @@ const RULES: &[Rule] = &[
         s.by == By::Unseen && s.shape == Replaced && s.is_binary && !s.has_suspect
     }),
     rule("unseen cut", Reason::Saved, |s| s.by == By::Unseen && s.shape == Cut && !s.has_suspect),
+    // A tiny file outside git may hold a key. In git it is a version or a setting.
     rule("typed anew", Reason::Rewritten, |s| {
-        s.by == By::Typing && s.shape == Replaced && !s.is_tiny
+        s.by == By::Typing && s.shape == Replaced && (!s.is_tiny || s.is_tracked)
     }),
     rule("typed anew, and longer", Reason::Rewritten, |s| {
         s.by == By::Typing && s.shape == Cut && s.is_longer
@@ -244,6 +245,7 @@ mod tests {
             "unseen cut" Possible { by: By::Unseen, shape: Cut }
             "cut" Sure { by: By::Unseen, shape: Cut, has_suspect }
             "typed anew" Possible { by: By::Typing, shape: Replaced }
+            "typed anew" Possible { by: By::Typing, shape: Replaced, is_tiny, is_tracked }
             "typed anew, and longer" Possible { by: By::Typing, shape: Cut, is_longer }
             "cut" Sure { by: By::Typing, shape: Cut }
             "gutted" Sure { by: By::Typing, shape: Gutted }
