@@ -199,7 +199,8 @@ struct WordBag(Vec<u64>);
 
 impl WordBag {
     fn of(line: &[u8]) -> Self {
-        let parts = words(&line[..line.len().min(COMPARED_BYTES)]).flat_map(|word| {
+        let start = line[..line.len().min(COMPARED_BYTES)].to_ascii_lowercase();
+        let parts = words(&start).flat_map(|word| {
             word.windows(if word.len() > LONG_WORD { WORD_PART } else { word.len() })
         });
         let mut hashes: Vec<_> = parts.map(xxh3_64).collect();

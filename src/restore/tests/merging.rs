@@ -59,6 +59,15 @@ fn utf16(text: &str) -> Vec<u8> {
 }
 
 #[test]
+fn a_line_that_got_capitals_stays_in_its_place_above_a_lost_passage() {
+    let lost = format!("{}  name: matrix\n", prose("job", 8));
+    let [good, base] = [format!("name: tests\n{lost}end\n"), "name: Tests\nend\n".into()];
+    let merged =
+        repaired(DamageKind::Passages, [&good, &base, &base].map(|it| it.as_bytes()), None);
+    assert_eq!(String::from_utf8(result(&merged)).unwrap(), format!("name: Tests\n{lost}end\n"));
+}
+
+#[test]
 fn changes_that_only_touch_are_both_kept() {
     let cases = [
         ["a\nb\nc\n", "a\nX\nc\n", "a\nX\nC\n", "a\nb\nC\n"],
