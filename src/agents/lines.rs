@@ -85,7 +85,8 @@ impl NumberedLines {
     pub fn add(&mut self, other: Self) {
         self.total = self.total.or(other.total);
         if self.is_empty() {
-            return self.by_number = other.by_number;
+            self.by_number = other.by_number;
+            return;
         }
         for (number, line) in other.by_number {
             let own = self.by_number.entry(number).or_default();

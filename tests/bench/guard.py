@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `unlose hook` beside `git status` and two other kinds of hook, and prints Markdown tables.
 
-    tests/bench/guard.py target/release/unlose
+    tests/bench/guard.py target/lto/unlose
 
 Everything happens in a temporary home. It needs git; rows for jq and node appear if they are there.
 """

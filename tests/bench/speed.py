@@ -78,7 +78,7 @@ class Bench:
             "`unlose lost`": self.unlose("lost"),
             "`unlose list`": self.unlose("list"),
             "`unlose list --steps`": self.unlose("list", "--steps"),
-            "The plan of `unlose undo STEP`": self.unlose("undo", newest_step, "--dry-run"),
+            "`unlose undo --dry-run`, which watches for 1 s": self.unlose("undo", newest_step, "--dry-run"),
         }
         if self.earlier:
             others[EARLIER] = self.unlose("list", binary=self.earlier)
