@@ -73,11 +73,13 @@ fn a_conflict_and_a_file_without_a_copy_are_named_and_the_rest_goes_ahead() {
 #[test]
 fn a_command_is_credited_only_with_what_it_explains() {
     let typed = "typed by hand, which took a while\nand a second line\n";
-    let (essay, script) = (essay("plan"), "perl -pi -e '$_ = uc if /point (3|20) /' plan.md");
+    let essay = essay("plan");
+    let script = "perl -pi -e 'tr/a-z/n-za-m/ if /point (3|20) /' plan.md";
     let reworded = essay.replace("is plan9", "is mine");
     let cases = [
         ("sed -i 's/point 20/item 20/' plan.md", reworded + typed),
         ("find . -name '*.md' -exec sed -i '/point 3 /d' {} +", essay.clone() + typed),
+        ("perl -pi -e '$_ = uc if /point (3|20) /' plan.md", essay.clone() + typed),
         ("sed -i 5d plan.md", typed.to_owned() + &essay),
         ("grep -v plan7 plan.md > new && mv new plan.md", essay.clone() + typed),
         (
