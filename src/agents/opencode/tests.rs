@@ -139,11 +139,11 @@ fn snapshots_are_dated_by_the_messages_whatever_the_times_of_their_files() {
             BTreeSet::from_iter(taken.map(|(it, seen)| (it.id, seen.sighting.time)))
         };
         let before = dates();
+        let writable = sample.home.write("empty", "").metadata().unwrap().permissions();
         let files = WalkDir::new(sample.home.path(".local/share/opencode/snapshot"));
         for file in files.into_iter().flatten().filter(|it| it.file_type().is_file()) {
-            let bytes = std::fs::read(file.path()).unwrap();
-            std::fs::remove_file(file.path()).unwrap();
-            std::fs::write(file.path(), bytes).unwrap();
+            std::fs::set_permissions(file.path(), writable.clone()).unwrap();
+            std::fs::write(file.path(), std::fs::read(file.path()).unwrap()).unwrap();
         }
         assert!(!before.is_empty());
         assert_eq!(dates(), before, "{name}");
