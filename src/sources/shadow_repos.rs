@@ -30,7 +30,7 @@ fn read_gemini(collector: &Collector, home: &Home) {
     let place = home.var("GEMINI_CLI_HOME").unwrap_or(home.path.clone()).join(".gemini/history");
     let store = snapshots("gemini-checkpoints", "Gemini", &place);
     let Some(store) = collector.look_for(store) else { return };
-    for folder in store.list(&place).into_iter().filter(|it| is_git_dir(&it.join(".git"))) {
+    for folder in store.list(&place).into_iter().filter(|it| git::is_git_dir(&it.join(".git"))) {
         let recorded = disk::read_text(&folder.join(".project_root"), MAX_PATH);
         let recorded = recorded.and_then(|it| collector.host.map.local(it.trim()));
         with_project(store, recorded, folder, |store, folder, project| {
@@ -44,7 +44,7 @@ fn read_checkpointing_hook(collector: &Collector, home: &Home) {
     let place = home.path.join(".claude/checkpoints");
     let git_dir = |folder: &Path| folder.join("worktree/.git");
     // Other hooks keep notes here, so the folder alone does not show that this one is in use.
-    let folders: Vec<_> = folders_in(&place).filter(|it| is_git_dir(&git_dir(it))).collect();
+    let folders: Vec<_> = folders_in(&place).filter(|it| git::is_git_dir(&git_dir(it))).collect();
     if folders.is_empty() {
         return;
     }
@@ -61,7 +61,7 @@ fn read_checkpointing_hook(collector: &Collector, home: &Home) {
 fn read_extension(collector: &Collector, extension: &Path) {
     let of_projects = folders_in(&extension.join("checkpoints")).map(|it| it.join(".git"));
     let of_tasks = folders_in(&extension.join("tasks")).map(|it| it.join("checkpoints/.git"));
-    let git_dirs: Vec<_> = of_projects.chain(of_tasks).filter(|it| is_git_dir(it)).collect();
+    let git_dirs: Vec<_> = of_projects.chain(of_tasks).filter(|it| git::is_git_dir(it)).collect();
     if git_dirs.is_empty() {
         return;
     }
@@ -101,10 +101,6 @@ fn project_hashed_as(collector: &Collector, folder: &Path) -> Option<PathBuf> {
 
 fn snapshots(source: &'static str, program: &str, place: &Path) -> Store {
     Store::new(source, program, StoreKind::Snapshots, place)
-}
-
-fn is_git_dir(folder: &Path) -> bool {
-    folder.join("objects").is_dir()
 }
 
 /// For looking around in folders that may well belong to something else.

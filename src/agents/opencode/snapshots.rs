@@ -2,14 +2,15 @@
 //!
 //! A tree has no date, and its file's is lost when it is packed or copied. The messages name each.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::messages::TABLES;
 use super::{FOLDER, Session, databases, sessions};
-use crate::sources::git::{self, DatedTree};
+use crate::sources::git::{self, DatedTree, is_git_dir};
 use crate::sources::{Collector, Home, json_lines};
 use crate::sqlite::{self, Database, Keys, Table};
 use crate::timeline::{Store, StoreKind};
@@ -43,29 +44,38 @@ pub fn read(collector: &Collector, home: &Home) {
     let store = Store::new("opencode", "opencode", StoreKind::Snapshots, &place);
     let Some(store) = collector.look_for(store) else { return };
     let files: Vec<_> = databases(&FOLDER.of(home), home.var("OPENCODE_DB")).collect();
-    let is_git_dir = |folder: &PathBuf| folder.join("objects").is_dir();
+    let opened =
+        Arc::new(LazyLock::new(move || Vec::from_iter(files.iter().filter_map(|it| open(it)))));
     for project in store.list(&place) {
         // Earlier releases keep one for each project, later ones one for each of its work trees.
         let git_dirs = if is_git_dir(&project) { vec![project] } else { store.list(&project) };
-        for git_dir in git_dirs.into_iter().filter(is_git_dir) {
-            let files = files.clone();
-            let dates = move |collector: &Collector, it: &Path| taken_of(collector, it, &files);
-            git::read_dated_shadow(store, &git_dir, None, dates);
+        for git_dir in git_dirs.iter().filter(|it| is_git_dir(it)) {
+            let opened = opened.clone();
+            let dates = move |collector: &Collector, it: &Path| taken_of(collector, it, &opened);
+            git::read_dated_shadow(store, git_dir, None, dates);
         }
     }
 }
 
 /// Whatever is wrong with a database is told by the reader of its sessions.
-fn taken_of(collector: &Collector, work_tree: &Path, files: &[PathBuf]) -> Vec<DatedTree> {
-    let is_there = |session: &Session| {
+fn open(file: &Path) -> Option<(Database, Vec<Session>)> {
+    let database = Database::open(file).ok()?;
+    let sessions = sessions(&database).into_iter().flatten().collect();
+    Some((database, sessions))
+}
+
+fn taken_of(
+    collector: &Collector,
+    work_tree: &Path,
+    opened: &[(Database, Vec<Session>)],
+) -> Vec<DatedTree> {
+    let is_there = |session: &&Session| {
         collector.host.map.local(&session.folder).is_some_and(|it| it.starts_with(work_tree))
     };
-    let mut taken = Vec::new();
-    for database in files.iter().filter_map(|file| Database::open(file).ok()) {
-        let sessions = sessions(&database).into_iter().flatten().filter(is_there);
-        taken.extend(sessions.flat_map(|session| taken_in(&database, &session)));
-    }
-    taken
+    let taken = opened.iter().flat_map(|(database, sessions)| {
+        sessions.iter().filter(is_there).flat_map(|session| taken_in(database, session))
+    });
+    taken.collect()
 }
 
 fn taken_in(database: &Database, session: &Session) -> Vec<DatedTree> {

@@ -32,7 +32,7 @@ mod work_tree;
 use std::path::{Path, PathBuf};
 
 pub use patches::{PatchedFile, WorkTrees};
-pub use shadow::{DatedTree, read_dated_shadow, read_shadow};
+pub use shadow::{DatedTree, is_git_dir, read_dated_shadow, read_shadow};
 pub use work_tree::{OpenWorkTrees, WorkTree};
 
 use self::config::Config;

@@ -45,6 +45,10 @@ struct Shadow {
     index: Option<Index>,
 }
 
+pub fn is_git_dir(folder: &Path) -> bool {
+    folder.join("objects").is_dir()
+}
+
 /// Reports every snapshot's files as they were on disk, in the tool's project if that is known, and
 /// otherwise in the one that the repository points to. With neither they have no paths.
 pub fn read_shadow(store: Reporter, git_dir: &Path, project: Option<PathBuf>) {
