@@ -38,7 +38,7 @@ fn replayed(home: &TestHome, calls: impl IntoIterator<Item = Vec<CallAction>>) -
         }
     });
     shared.finish(&scan.collector);
-    scan.timeline()
+    scan.into_timeline()
 }
 
 /// The whole states of the file `a`, oldest first.

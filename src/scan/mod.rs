@@ -104,18 +104,14 @@ impl Scan {
         }
     }
 
-    /// The timeline of all that has been read so far. Any thread may ask, at any time.
-    pub fn timeline(&self) -> Timeline {
-        self.draft().with_guesses()
-    }
-
-    /// Like [`Self::timeline`], but quicker: it loads nothing to guess where nameless bytes belong.
+    /// The timeline of all that has been read so far. Any thread may ask, at any time. It loads
+    /// nothing to guess where nameless bytes belong.
     pub fn draft(&self) -> Timeline {
         let findings = self.collector.findings.lock().clone();
         self.draft_of(findings)
     }
 
-    /// Like [`Self::timeline`], and frees what only the reading needed.
+    /// The finished timeline. What only the reading needed is freed.
     pub fn into_timeline(mut self) -> Timeline {
         let findings = mem::take(self.collector.findings.get_mut());
         let contents = mem::take(&mut self.collector.contents);

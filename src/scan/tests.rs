@@ -38,7 +38,7 @@ fn a_reader_that_panics_is_named_and_the_others_are_read() {
     let home = TestHome::new();
     let scan = Scan { sources: &[&Faulty, &Sound], ..Scan::new(home.host(), Contents::default()) };
     scan.run(None);
-    let timeline = scan.timeline();
+    let timeline = scan.into_timeline();
     assert_eq!(timeline.texts_of(&home.path("notes.md")), ["mine"]);
 
     let mut failures = Vec::new();

@@ -1,7 +1,7 @@
 //! All texts in memory, for answering as fast as someone types.
 //!
 //! Versions share most of their lines. So each distinct line is folded and tested once, and a text
-//! is only a list of line numbers. Nothing here is ever written to disk.
+//! only refers to its lines. Nothing here is ever written to disk.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

@@ -59,7 +59,7 @@ impl TestHome {
 pub fn scan(host: Host) -> Timeline {
     let scan = Scan::new(host, Contents::default());
     scan.run(None);
-    scan.timeline()
+    scan.into_timeline()
 }
 
 impl Timeline {

@@ -29,7 +29,7 @@ fn short_lived(home: &TestHome, files: &[(&str, Vec<u8>)]) -> Timeline {
         let sighting = Sighting { kind: CopyKind::Unsaved, fidelity: Fidelity::Text, ..sighting };
         store.saw(scan.collector.contents.in_file(bytes, &file), sighting);
     }
-    scan.timeline()
+    scan.into_timeline()
 }
 
 #[test]

@@ -80,6 +80,7 @@ impl<'a> LoneResult<'a> {
             let key = record[..end].rsplit(|&byte| byte == b'"').next().unwrap_or_default();
             let start = end + MARKS.key_end.needle().len();
             match key {
+                // These tell what a command changed, or that it did not simply succeed.
                 b"bashEditDiff"
                 | b"staleReadFileStateHint"
                 | b"backgroundTaskId"

@@ -268,7 +268,7 @@ fn a_compression_bomb_is_refused_at_the_limit() {
         &bomb,
         1000,
     );
-    assert_eq!(scan.timeline().troubles(), [Trouble::TooLarge(1000)]);
+    assert_eq!(scan.into_timeline().troubles(), [Trouble::TooLarge(1000)]);
 }
 
 /// A frame with this window descriptor, which unpacks to gigabytes of empty lines.
@@ -279,7 +279,7 @@ fn troubles_with_bomb(window: u8, budget: Option<Duration>) -> Vec<Trouble> {
     home.write(format!("{LOG}.zst"), bomb);
     let scan = Scan::new(home.host(), Contents::default());
     scan.run(budget);
-    scan.timeline().troubles()
+    scan.into_timeline().troubles()
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn told(home: &TestHome, story: impl Fn(&Story)) -> Timeline {
         home,
         scan.collector.report(Store::new("test", "test", StoreKind::History, home.path("store"))),
     ));
-    scan.timeline()
+    scan.into_timeline()
 }
 
 fn plan_at(home: &TestHome, timeline: &Timeline, at: Timestamp) -> Plan {

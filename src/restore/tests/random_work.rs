@@ -166,7 +166,7 @@ impl Day {
             }
         }
         scan.run(None);
-        scan.timeline()
+        scan.into_timeline()
     }
 
     fn steps(&self, timeline: &Timeline) -> Steps {

@@ -170,7 +170,7 @@ fn a_reader_that_failed_in_a_folder_does_not_bar_restoring_there() {
     let home = TestHome::new();
     let scan = crate::scan::Scan::new(home.host(), Default::default());
     scan.collector.contain("test", home.root(), || panic!("a fault"));
-    let bounds = bounds::Bounds::new(None, &scan.timeline(), &home.host());
+    let bounds = bounds::Bounds::new(None, &scan.into_timeline(), &home.host());
     assert!(bounds.admit(&home.path("a")).is_ok());
 }
 

@@ -157,8 +157,9 @@ fn a_large_cache_waits_for_the_deep_pass_and_its_history_does_not() {
 
     let hurried = Scan::new(host(&home), Contents::default());
     hurried.run(Some(Duration::ZERO));
-    assert_eq!(texts(&hurried.timeline()), ["in the history\n"]);
-    assert_eq!(hurried.timeline().troubles(), [Trouble::StoppedShort]);
+    let timeline = hurried.into_timeline();
+    assert_eq!(texts(&timeline), ["in the history\n"]);
+    assert_eq!(timeline.troubles(), [Trouble::StoppedShort]);
 }
 
 #[test]

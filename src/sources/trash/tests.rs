@@ -86,7 +86,7 @@ fn thrown_away_packages_wait_for_the_deep_pass() {
     let (_home, host) = with_trashed_app(&["src/deep/main.rs", "node_modules/index.js"]);
     let hurried = Scan::new(host.clone(), Contents::default());
     hurried.run(Some(Duration::ZERO));
-    let timeline = hurried.timeline();
+    let timeline = hurried.into_timeline();
     assert_eq!(
         timeline.versions.iter().map(Version::text).collect::<Vec<_>>(),
         ["src/deep/main.rs"]

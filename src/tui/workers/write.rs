@@ -111,7 +111,7 @@ fn stop(shared: &Shared, session: &Session) -> Message {
     let read_and_rescue = |budget| {
         let scan = Scan::new(host.clone(), Contents::default());
         scan.run(Some(Duration::from_secs(budget)));
-        vault::rescue(&scan.timeline(), host, RescueScope::SmallFiles)
+        vault::rescue(&scan.into_timeline(), host, RescueScope::SmallFiles)
     };
     let rescue = match read_and_rescue(1) {
         Ok(rescue) if rescue.skipped.is_empty() && !rescue.covers(session.agent) => {

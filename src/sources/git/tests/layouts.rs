@@ -119,7 +119,7 @@ fn with_no_time_for_the_deep_pass_a_deleted_file_is_still_found() {
     let project = Project::after("save a text; echo staged > b; git add b; rm a b");
     let scan = Scan::new(project.home.host(), Contents::default());
     scan.run(Some(Duration::ZERO));
-    let project = Project { timeline: scan.timeline(), ..project };
+    let project = Project { timeline: scan.into_timeline(), ..project };
     assert_eq!(project.lost(), ["app/a", "app/b"]);
     assert_eq!(project.timeline.troubles(), [Trouble::StoppedShort]);
 }
